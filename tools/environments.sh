@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Installs the environments of tools/environments/ into a cache outside the checkout, where every clone shares them.
+# An environment's folder is named after its contents, so editing a file installs a new one.
+
+cache=${FIRN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/firn}
+tools=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+
+die() {
+  echo "dev: $*" >&2
+  exit 1
+}
+
+fingerprint() {
+  cat "$@" | sha256sum | cut -c1-12
+}
+
+# install_once PREFIX COMMAND...: runs the command unless an earlier run completed PREFIX.
+install_once() {
+  local prefix=$1
+  shift
+  [[ -e $prefix/.complete ]] && return
+  mkdir -p "$cache"
+  (
+    flock 9
+    [[ -e $prefix/.complete ]] && exit
+    echo "dev: installing $prefix (first use only)" >&2
+    rm -rf "$prefix"
+    "$@" >&2
+    touch "$prefix/.complete"
+  ) 9>"$prefix.lock"
+}
+
+install_rattler() {
+  { python3 -m venv "$1" && "$1/bin/pip" install --quiet 'py-rattler==0.30.0'; } >/dev/null 2>&1 ||
+    die "install micromamba, mamba or conda (or python3 with its venv module), then run this again"
+}
+
+# install_conda FILE PREFIX
+install_conda() {
+  local solver packages
+  mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$1")
+  for solver in micromamba mamba conda; do
+    if command -v "$solver" >/dev/null; then
+      "$solver" create --yes --quiet --prefix "$2" --override-channels --channel conda-forge "${packages[@]}"
+      return
+    fi
+  done
+  install_once "$cache/rattler" install_rattler "$cache/rattler"
+  "$cache/rattler/bin/python" "$tools/solve.py" "$2" "${packages[@]}"
+}
+
+# install_python CLIENTS PREFIX
+install_python() {
+  "$1/bin/uv" venv --quiet --python "$1/bin/python" "$2"
+  "$1/bin/uv" pip install --quiet --system-certs --compile-bytecode --python "$2" \
+    --requirement "$tools/environments/requirements.txt"
+}
+
+# use_conda NAME: installs tools/environments/NAME.yml, puts it on the PATH and leaves its folder in $environment.
+use_conda() {
+  local file=$tools/environments/$1.yml
+  [[ $(uname -sm) == "Linux x86_64" ]] || die "Firn builds on Linux x86_64 only; use a container or a virtual machine"
+  environment=$cache/$1-$(fingerprint "$file")
+  install_once "$environment" install_conda "$file" "$environment"
+  export PATH=$environment/bin:$PATH
+}
+
+use_toolchain() {
+  use_conda build
+  export FIRN_TOOLCHAIN=$environment
+  # Relative paths let another clone hit the same compiler cache.
+  export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=${tools%/*} CCACHE_NOHASHDIR=1
+}
+
+use_linters() {
+  use_conda lint
+  export FIRN_LINT_CACHE=$cache/lint-passed
+}
+
+use_clients() {
+  use_conda clients
+  local python
+  python=$cache/python-$(fingerprint "$tools/environments/clients.yml" "$tools/environments/requirements.txt")
+  install_once "$python" install_python "$environment" "$python"
+  export PATH=${tools%/*}/build:$python/bin:$PATH AWS_EC2_METADATA_DISABLED=true
+}
