@@ -1,0 +1,1 @@
+"""Measures Firn beside its peers. Run it with `./dev bench`."""

@@ -1,0 +1,24 @@
+"""The rows of the report. To add one, write a module that fits `Row` and list it in `ROWS`."""
+
+from typing import Protocol
+
+from bench.figures import Figure
+from bench.rows import commit, isolation, load, objects, scale, startup
+from bench.run import Run
+
+
+class Row(Protocol):
+    SUMMARY: str  # One line for --help.
+
+    def measure(self, run: Run) -> list[Figure]:
+        """Starts and stops its own servers. Raises BenchError if one of them gives a wrong result."""
+
+
+ROWS: dict[str, Row] = {
+    "commit": commit,
+    "load": load,
+    "objects": objects,
+    "startup": startup,
+    "isolation": isolation,
+    "scale": scale,
+}

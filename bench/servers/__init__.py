@@ -1,0 +1,1 @@
+"""The servers under test. Each runs on loopback, in a folder of its own."""
