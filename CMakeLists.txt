@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.29)
+project(firn VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers -Werror)
+
+include(cmake/dependencies.cmake)
+
+# firn_layer(NAME LIBRARY...) builds src/NAME. A layer may use only those before it; tools/layers.py checks the includes.
+function(firn_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  add_library(firn_${name} STATIC ${sources})
+  target_include_directories(firn_${name} PUBLIC src)
+  target_link_libraries(firn_${name} PUBLIC ${ARGN})
+endfunction()
+
+firn_layer(platform AWS::aws-checksums Boost::json fmt::fmt OpenSSL::SSL prometheus-cpp::core pugixml::pugixml
+           ${SQLITE_LIBRARY} Threads::Threads ${XXHASH_LIBRARY} ZLIB::ZLIB)
+firn_layer(iceberg firn_platform)
+firn_layer(access firn_platform)
+firn_layer(catalog firn_access firn_iceberg)
+firn_layer(api firn_catalog)
+firn_layer(app firn_api tomlplusplus::tomlplusplus)
+firn_layer(cli firn_app)
+
+add_executable(firn src/cli/main.cc)
+target_link_libraries(firn PRIVATE firn_cli CLI11::CLI11)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+
+#include "api/reception.h"
+#include "platform/base/keyed_mutex.h"
+
+namespace firn::catalog {
+struct Catalog;
+}
+
+namespace firn::api::iceberg_rest {
+
+struct Call;
+struct Route;
+
+// Iceberg's REST catalog, under /iceberg. A table bucket is a warehouse, and its ARN the prefix.
+class Service final : public Protocol {
+ public:
+  Service(catalog::Catalog& catalog, Reception& reception, std::string default_region)
+      : catalog_(catalog), reception_(reception), default_region_(std::move(default_region)) {}
+
+  std::string_view name() const override { return "iceberg"; }
+  http::Response Handle(const http::Request& request, Trace& trace) override;
+  http::Response Refuse(const http::Request& request, const Error& error) const override;
+
+ private:
+  http::Response HandleOnce(const Route& route, const Call& call, const std::string& key);
+
+  catalog::Catalog& catalog_;
+  Reception& reception_;
+  std::string default_region_;
+  KeyedMutex retry_locks_;
+};
+
+}  // namespace firn::api::iceberg_rest

@@ -1,0 +1,121 @@
+#include <array>
+
+#include "api/iceberg_rest/operations.h"
+#include "api/parameters.h"
+#include "iceberg/codec/change_json.h"
+#include "iceberg/codec/layout_json.h"
+#include "iceberg/codec/schema_json.h"
+#include "iceberg/codec/table_json.h"
+#include "platform/base/digest.h"
+#include "platform/base/log.h"
+
+namespace firn::api::iceberg_rest {
+namespace {
+
+// The time tells apart two files that a client wrote to the same location.
+std::string EtagOf(const catalog::TableVersion& version, std::string_view snapshots) {
+  return Sha256Hex(fmt::format("{} {} {}", snapshots, version.metadata.last_updated_ms, version.location))
+      .substr(0, 32);
+}
+
+http::Response Describe(const catalog::LoadedTable& table) {
+  http::Response response = MetadataReply(table.version->location, table.version->json);
+  response.headers.Add("ETag", Quote(EtagOf(*table.version, "all")));
+  return response;
+}
+
+http::Response DescribeById(const Call& call, const std::string& id) {
+  return Describe(call.catalog.tables.LoadById(call.caller, catalog::TableId(id)));
+}
+
+http::Response Load(const Call& call) {
+  const std::string snapshots = AsciiLower(call.request.query.Find("snapshots").value_or("all"));
+  if (snapshots != "all" && snapshots != "refs") Fail(Code::kInvalid, "snapshots must be all or refs");
+  const catalog::TableVersionPtr version = call.catalog.tables.Load(call.caller, call.Name()).version;
+  const std::string etag = EtagOf(*version, snapshots);
+  http::Response response;
+  if (NamesEtag(call.request.headers.Get("if-none-match"), etag)) {
+    response = http::EmptyResponse(304);
+  } else if (snapshots == "refs") {
+    response =
+        MetadataReply(version->location, iceberg::PrintTableMetadata(version->metadata.WithReferencedSnapshotsOnly()));
+  } else {
+    response = MetadataReply(version->location, version->json);
+  }
+  response.headers.Add("ETag", Quote(etag));
+  return response;
+}
+
+bool IsStaged(const Call& call) { return call.body.GetOr("stage-create", false); }
+
+// The specification lets a catalog choose the location, so "location" is not read. The reply holds the real one.
+http::Response Create(const Call& call) {
+  iceberg::TableDefinition definition{.schema = iceberg::ReadSchema(call.body.At("schema")),
+                                      .properties = call.body.GetOr<StringMap>("properties")};
+  if (const auto spec = call.body.Find("partition-spec")) definition.spec = iceberg::ReadSpec(*spec);
+  if (const auto order = call.body.Find("write-order")) definition.order = iceberg::ReadSortOrder(*order);
+  if (!IsStaged(call)) return Describe(call.catalog.commits.Create(call.caller, call.NewName(), std::move(definition)));
+  return MetadataReply("", call.catalog.commits.Stage(call.caller, call.NewName(), std::move(definition))->json);
+}
+
+http::Response Created(const Call& call, const std::string& result) {
+  return IsStaged(call) ? MetadataReply("", result) : DescribeById(call, result);
+}
+
+http::Response Commit(const Call& call) {
+  std::vector<catalog::TableChange> changes;
+  changes.push_back({call.Name(), iceberg::ReadChange(call.body)});
+  return Describe(call.catalog.commits.Commit(call.caller, changes).front());
+}
+
+http::Response CommitTransaction(const Call& call) {
+  std::vector<catalog::TableChange> changes;
+  for (const Json& one : call.body.At("table-changes").Items()) {
+    changes.push_back({call.ReadIdentifier(one.At("identifier")), iceberg::ReadChange(one)});
+  }
+  call.catalog.commits.Commit(call.caller, changes);
+  return http::EmptyResponse(204);
+}
+
+http::Response Register(const Call& call) {
+  const catalog::TableRecord record = call.catalog.registrar.Register(
+      call.caller, call.NewName(), catalog::Kind::kTable, call.body.Get<std::string>("metadata-location"),
+      call.body.GetOr("overwrite", false));
+  return DescribeById(call, record.id.value);
+}
+
+http::Response Unregister(const Call& call) {
+  // The reply holds the metadata, so the right and the means to read it are proven before the drop.
+  call.catalog.tables.Load(call.caller, call.Name());
+  const auto record =
+      call.catalog.tables.Drop(call.caller, call.Name(), catalog::Kind::kTable, catalog::State::kDropped);
+  return DescribeById(call, record.id.value);
+}
+
+http::Response ReportMetrics(const Call& call) {
+  const catalog::TableRecord table = call.catalog.tables.Get(call.caller, call.Name(), catalog::Kind::kTable);
+  constexpr size_t kMaxLoggedBytes = 4 << 10;
+  Log(LogLevel::kInfo, "client report")
+      .With("request_id", call.request.id)
+      .With("table", table.Arn().ToString())
+      .With("type", Excerpt(call.body.Get<std::string_view>("report-type")))
+      .With("metrics", call.body.At("metrics").Print().substr(0, kMaxLoggedBytes));
+  return http::EmptyResponse(204);
+}
+
+constexpr auto kRoutes = std::to_array<Route>({
+    {"loadTable", "GET", "/v1/{prefix}/namespaces/{namespace}/tables/{table}", Load},
+    {"updateTable", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}", Commit, DescribeById},
+    {"createTable", "POST", "/v1/{prefix}/namespaces/{namespace}/tables", Create, Created},
+    {"commitTransaction", "POST", "/v1/{prefix}/transactions/commit", CommitTransaction, RepeatNoContent},
+    {"registerTable", "POST", "/v1/{prefix}/namespaces/{namespace}/register", Register, DescribeById},
+    {"unregisterTable", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/unregister", Unregister,
+     DescribeById},
+    {"reportMetrics", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/metrics", ReportMetrics},
+});
+
+}  // namespace
+
+std::span<const Route> TableRoutes() { return kRoutes; }
+
+}  // namespace firn::api::iceberg_rest

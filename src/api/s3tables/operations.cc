@@ -1,0 +1,36 @@
+#include "api/s3tables/operations.h"
+
+#include "api/parameters.h"
+
+namespace firn::api::s3tables {
+
+std::string Call::Namespace() const {
+  catalog::CheckNamespaceName(path.Get("namespace"));
+  return std::string(path.Get("namespace"));
+}
+
+catalog::TableName Call::Table() const { return CheckedTableName(Bucket(), path.Get("namespace"), path.Get("name")); }
+
+catalog::PageRequest Call::Paging(std::string_view limit_parameter) const {
+  return {.prefix = std::string(query.Get("prefix")),
+          .token = std::string(query.Get("continuationToken")),
+          .limit = static_cast<size_t>(IntegerParameter(query, limit_parameter, 1000, 1, 1000))};
+}
+
+void Call::CheckStorageSettings() const {
+  if (body.Find("encryptionConfiguration")) Fail(Code::kNotImplemented, "encryptionConfiguration is not implemented");
+  const std::optional<Json> storage = body.Find("storageClassConfiguration");
+  if (storage && storage->Get<std::string_view>("storageClass") != "STANDARD") {
+    Fail(Code::kNotImplemented, "storageClassConfiguration is not implemented for any class but STANDARD");
+  }
+}
+
+catalog::TableName CheckedTableName(catalog::BucketName bucket, std::string_view space, std::string_view name) {
+  catalog::CheckNamespaceName(space);
+  catalog::CheckTableName(name);
+  return {std::move(bucket), std::string(space), std::string(name)};
+}
+
+http::Response Reply(JsonWriter& out) { return http::JsonResponse(out.EndObject().TakeRope()); }
+
+}  // namespace firn::api::s3tables

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+
+#include "catalog/catalog.h"
+#include "platform/base/json.h"
+#include "platform/base/json_writer.h"
+#include "platform/http/message.h"
+
+namespace firn::api::s3tables {
+
+struct Call {
+  catalog::Catalog& catalog;
+  const access::Caller& caller;
+  const std::string& region;
+  const http::Fields& path;
+  const http::Fields& query;
+  Json body;
+
+  catalog::BucketName Bucket() const { return catalog::BucketName::FromArn(path.Get("bucket")); }
+  std::string Namespace() const;
+  catalog::TableName Table() const;
+  catalog::PageRequest Paging(std::string_view limit_parameter) const;
+  // Refuses the creation settings that Firn would not honour.
+  void CheckStorageSettings() const;
+};
+
+// Checks the names, since this API answers 400 to a bad one even when it is only looked up.
+catalog::TableName CheckedTableName(catalog::BucketName bucket, std::string_view space, std::string_view name);
+
+// Ends the object.
+http::Response Reply(JsonWriter& out);
+
+struct Route {
+  std::string_view operation;
+  std::string_view method;
+  std::string_view path;
+  http::Response (*handle)(const Call&) = nullptr;  // Null: not implemented.
+  std::string_view parameters;                      // Of the query, with spaces between.
+};
+
+std::span<const Route> BucketRoutes();
+std::span<const Route> NamespaceRoutes();
+std::span<const Route> TableRoutes();
+std::span<const Route> TagRoutes();
+std::span<const Route> UnimplementedRoutes();
+
+}  // namespace firn::api::s3tables

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "api/reception.h"
+
+namespace firn::catalog {
+struct Catalog;
+}
+
+namespace firn::api::s3tables {
+
+// The S3 Tables API. It also turns away requests that are signed for a service that Firn does not have.
+class Service final : public Protocol {
+ public:
+  Service(catalog::Catalog& catalog, Reception& reception) : catalog_(catalog), reception_(reception) {}
+
+  std::string_view name() const override { return "s3tables"; }
+  http::Response Handle(const http::Request& request, Trace& trace) override;
+  http::Response Refuse(const http::Request& request, const Error& error) const override;
+
+ private:
+  catalog::Catalog& catalog_;
+  Reception& reception_;
+};
+
+}  // namespace firn::api::s3tables

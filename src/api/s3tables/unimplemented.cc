@@ -1,0 +1,62 @@
+#include <array>
+
+#include "api/s3tables/operations.h"
+
+namespace firn::api::s3tables {
+namespace {
+
+// The rest of AWS's model, so that each is refused by its name.
+constexpr auto kRoutes = std::to_array<Route>({
+    {"DeleteTableBucketEncryption", "DELETE", "/buckets/{bucket}/encryption"},
+    {"GetTableBucketEncryption", "GET", "/buckets/{bucket}/encryption"},
+    {"PutTableBucketEncryption", "PUT", "/buckets/{bucket}/encryption"},
+    {"GetTableBucketLogging", "GET", "/buckets/{bucket}/logging"},
+    {"PutTableBucketLogging", "PUT", "/buckets/{bucket}/logging"},
+    {"GetTableBucketMaintenanceConfiguration", "GET", "/buckets/{bucket}/maintenance"},
+    {"PutTableBucketMaintenanceConfiguration", "PUT", "/buckets/{bucket}/maintenance/{type}"},
+    {"DeleteTableBucketMetricsConfiguration", "DELETE", "/buckets/{bucket}/metrics"},
+    {"GetTableBucketMetricsConfiguration", "GET", "/buckets/{bucket}/metrics"},
+    {"PutTableBucketMetricsConfiguration", "PUT", "/buckets/{bucket}/metrics"},
+    {"DeleteTableBucketPolicy", "DELETE", "/buckets/{bucket}/policy"},
+    {"GetTableBucketPolicy", "GET", "/buckets/{bucket}/policy"},
+    {"PutTableBucketPolicy", "PUT", "/buckets/{bucket}/policy"},
+    {"GetTableBucketStorageClass", "GET", "/buckets/{bucket}/storage-class"},
+    {"PutTableBucketStorageClass", "PUT", "/buckets/{bucket}/storage-class"},
+    {"CompleteTableMigration", "POST", "/complete-table-migration"},
+    {"GetTableMigration", "GET", "/get-table-migration"},
+    {"ListTableMigrations", "GET", "/list-table-migrations"},
+    {"GetTableReplicationStatus", "GET", "/replication-status"},
+    {"StartTableMigration", "POST", "/start-table-migration"},
+    {"ListStorageLensConfigurations", "GET", "/storagelens"},
+    {"DeleteStorageLensConfiguration", "DELETE", "/storagelens/{id}"},
+    {"GetStorageLensConfiguration", "GET", "/storagelens/{id}"},
+    {"PutStorageLensConfiguration", "PUT", "/storagelens/{id}"},
+    {"SyncTableMigration", "POST", "/sync-table-migration"},
+    {"DeleteTableBucketReplication", "DELETE", "/table-bucket-replication"},
+    {"GetTableBucketReplication", "GET", "/table-bucket-replication"},
+    {"PutTableBucketReplication", "PUT", "/table-bucket-replication"},
+    {"GetTableRecordExpirationConfiguration", "GET", "/table-record-expiration"},
+    {"PutTableRecordExpirationConfiguration", "PUT", "/table-record-expiration"},
+    {"GetTableRecordExpirationJobStatus", "GET", "/table-record-expiration-job-status"},
+    {"DeleteTableReplication", "DELETE", "/table-replication"},
+    {"GetTableReplication", "GET", "/table-replication"},
+    {"PutTableReplication", "PUT", "/table-replication"},
+    {"DisassociateTableReplication", "PUT", "/table-replication/disassociate"},
+    {"GetChannel", "GET", "/tables/channel"},
+    {"PutRows", "POST", "/tables/rows"},
+    {"GetTableEncryption", "GET", "/tables/{bucket}/{namespace}/{name}/encryption"},
+    {"GetTableMaintenanceConfiguration", "GET", "/tables/{bucket}/{namespace}/{name}/maintenance"},
+    {"GetTableMaintenanceJobStatus", "GET", "/tables/{bucket}/{namespace}/{name}/maintenance-job-status"},
+    {"PutTableMaintenanceConfiguration", "PUT", "/tables/{bucket}/{namespace}/{name}/maintenance/{type}"},
+    {"DeleteTablePolicy", "DELETE", "/tables/{bucket}/{namespace}/{name}/policy"},
+    {"GetTablePolicy", "GET", "/tables/{bucket}/{namespace}/{name}/policy"},
+    {"PutTablePolicy", "PUT", "/tables/{bucket}/{namespace}/{name}/policy"},
+    {"GetTableStorageClass", "GET", "/tables/{bucket}/{namespace}/{name}/storage-class"},
+    {"UpdateTableMigration", "POST", "/update-table-migration"},
+});
+
+}  // namespace
+
+std::span<const Route> UnimplementedRoutes() { return kRoutes; }
+
+}  // namespace firn::api::s3tables

@@ -1,0 +1,140 @@
+#include "app/config.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/config_file.h"
+#include "platform/aws/arn.h"
+
+namespace firn::app {
+namespace {
+
+size_t Number(const std::string& text, size_t lowest, size_t highest) {
+  const std::optional<size_t> value = ParseInteger<size_t>(text);
+  if (!value || *value < lowest || *value > highest) {
+    Fail(Code::kInvalid, "\"{}\" is not a whole number from {} to {}", text, lowest, highest);
+  }
+  return *value;
+}
+
+Millis Seconds(const std::string& text, size_t lowest) { return std::chrono::seconds(Number(text, lowest, 86'400)); }
+
+void SetData(Config& config, const std::string& text) {
+  if (text.empty()) Fail(Code::kInvalid, "it names no folder");
+  config.data = text;
+}
+
+void SetRegion(Config& config, const std::string& text) {
+  if (!aws::IsRegionName(text)) Fail(Code::kInvalid, "\"{}\" is not a region's name, such as us-east-1", text);
+  config.region = text;
+}
+
+void SetDomains(Config& config, const std::string& text) {
+  for (const std::string_view domain : Split(text, ',')) {
+    if (!Trim(domain).empty()) config.domains.push_back(AsciiLower(Trim(domain)));
+  }
+}
+
+void SetLevel(Config& config, const std::string& text) {
+  const std::optional<LogLevel> level = ParseLogLevel(text);
+  if (!level) Fail(Code::kInvalid, "\"{}\" is not info, warning or error", text);
+  config.log_level = *level;
+}
+
+void SetKeyId(Config& config, const std::string& text) {
+  if (text.empty()) return;
+  if (text.size() > 128 || !HasOnly(AsciiLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-")) {
+    Fail(Code::kInvalid, "an access key id has up to 128 letters, digits, _ and -");
+  }
+  config.root_key = aws::Credentials{text};
+}
+
+void SetSecret(Config& config, const std::string& text) {
+  if (text.empty() == config.root_key.has_value()) Fail(Code::kInvalid, "the root key's id and secret go together");
+  if (config.root_key) config.root_key->secret = text;
+}
+
+constexpr auto kSettings = std::to_array<Setting>({
+    {"data", "DIR", "firn-data", "Folder for the database and the objects", SetData},
+    {"listen", "HOST:PORT", "127.0.0.1:8181", "Address to serve on; port 0 takes a free one",
+     [](Config& config, const std::string& text) { config.listen = http::Address::Parse(text); }},
+    {"region", "NAME", "us-east-1", "Region for `firn env`, and for clients that name none", SetRegion},
+    {"domains", "LIST", "localhost", "Host names, with commas between, under which BUCKET.NAME is an S3 address",
+     SetDomains},
+    {"tls-certificate", "FILE", "", "Serve HTTPS with this PEM certificate chain",
+     [](Config& config, const std::string& text) { config.tls_certificate = text; }},
+    {"tls-key", "FILE", "", "The certificate's PEM key",
+     [](Config& config, const std::string& text) {
+       if (text.empty() != config.tls_certificate.empty())
+         Fail(Code::kInvalid, "tls-key and tls-certificate go together");
+       config.tls_key = text;
+     }},
+    {"log-level", "LEVEL", "info", "info logs every request; warning and error only trouble", SetLevel},
+    {"max-connections", "N", "4096", "Clients past this are told to try again",
+     [](Config& config, const std::string& text) { config.max_connections = Number(text, 1, 100'000); }},
+    {"stall-seconds", "N", "10", "How long a client may stall within a request",
+     [](Config& config, const std::string& text) { config.stall_timeout = Seconds(text, 1); }},
+    {"drain-seconds", "N", "30", "How long requests may go on after SIGTERM",
+     [](Config& config, const std::string& text) { config.drain_timeout = Seconds(text, 0); }},
+    {"cache-mib", "N", "256", "Memory for table metadata",
+     [](Config& config, const std::string& text) { config.cache_bytes = Number(text, 0, 1 << 20) << 20; }},
+    {"root-access-key-id", "", "", "", SetKeyId},
+    {"root-secret-access-key", "", "", "", SetSecret},
+});
+
+std::optional<std::string> Lookup(const StringMap& values, std::string_view name) {
+  const auto found = values.find(name);
+  return found == values.end() ? std::nullopt : std::optional(found->second);
+}
+
+}  // namespace
+
+std::string Setting::Variable() const {
+  std::string variable = "FIRN_" + AsciiUpper(name);
+  std::ranges::replace(variable, '-', '_');
+  return variable;
+}
+
+std::span<const Setting> Settings() { return kSettings; }
+
+Config LoadConfig(const StringMap& flags, const StringMap& environment) {
+  const std::string path = Lookup(flags, "config").value_or(Lookup(environment, "FIRN_CONFIG").value_or(""));
+  const StringMap file = path.empty() ? StringMap() : ReadConfigFile(path);
+  for (const auto& [name, value] : file) {
+    if (std::ranges::count(kSettings, name, &Setting::name) == 0)
+      Fail(Code::kInvalid, "{}: {} is not a setting", path, name);
+  }
+
+  Config config;
+  for (const Setting& setting : kSettings) {
+    std::string origin(setting.name);
+    std::string value(setting.fallback);
+    const auto prefer = [&](const std::optional<std::string>& given, const std::string& where) {
+      if (!given) return;
+      value = *given;
+      origin = where;
+    };
+    prefer(Lookup(file, setting.name), fmt::format("{} in {}", setting.name, path));
+    prefer(Lookup(environment, setting.Variable()), setting.Variable());
+    prefer(Lookup(flags, setting.name), fmt::format("--{}", setting.name));
+    try {
+      setting.apply(config, value);
+    } catch (const Error& error) {
+      throw error.Within(origin);
+    }
+  }
+  return config;
+}
+
+StringMap ProcessEnvironment() {
+  StringMap variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const auto [name, value] = SplitOnce(*entry, '=');
+    if (!value.empty()) variables.emplace(name, value);
+  }
+  return variables;
+}
+
+}  // namespace firn::app

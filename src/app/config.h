@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "platform/aws/sigv4.h"
+#include "platform/base/log.h"
+#include "platform/base/text.h"
+#include "platform/http/listener.h"
+
+namespace firn::app {
+
+struct Config {
+  std::string data;
+  http::Address listen;
+  std::string region;
+  std::vector<std::string> domains;
+  std::string tls_certificate;
+  std::string tls_key;
+  LogLevel log_level = LogLevel::kInfo;
+  size_t max_connections = 0;
+  Millis stall_timeout{};
+  Millis drain_timeout{};
+  size_t cache_bytes = 0;
+  std::optional<aws::Credentials> root_key;
+};
+
+// The setting "tls-key" is the flag --tls-key, the variable FIRN_TLS_KEY, and tls-key in the TOML file.
+struct Setting {
+  std::string_view name;
+  std::string_view value_name;  // Empty for a secret, which has no flag: command lines are visible to all.
+  std::string_view fallback;
+  std::string_view help;
+  void (*apply)(Config&, const std::string&);
+
+  std::string Variable() const;
+};
+
+std::span<const Setting> Settings();
+
+// A flag wins over a variable, and that over the file, which "config" among the flags or FIRN_CONFIG names.
+// Fails with kInvalid, naming the setting and where it came from.
+Config LoadConfig(const StringMap& flags, const StringMap& environment);
+
+StringMap ProcessEnvironment();
+
+}  // namespace firn::app

@@ -1,0 +1,110 @@
+#include "app/serve.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "api/gateway.h"
+#include "app/data_folder.h"
+#include "catalog/catalog.h"
+#include "catalog/state/migrations.h"
+#include "platform/db/migrate.h"
+#include "platform/db/sqlite.h"
+#include "platform/http/server.h"
+#include "platform/objects/local/store.h"
+
+namespace firn::app {
+namespace {
+
+// Threads inherit the mask, so only the one that waits for these signals gets them.
+sigset_t PrepareProcess() {
+  // Both are better seen as errors from the call that caused them.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  rlimit files{};
+  if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  sigset_t stop_signals;
+  sigemptyset(&stop_signals);
+  sigaddset(&stop_signals, SIGTERM);
+  sigaddset(&stop_signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  return stop_signals;
+}
+
+void AwaitStop(const sigset_t& stop_signals) {
+  int signal = 0;
+  sigwait(&stop_signals, &signal);
+  // A second Ctrl-C ends the process at once, which is as safe as any crash.
+  sigset_t interrupt;
+  sigemptyset(&interrupt);
+  sigaddset(&interrupt, SIGINT);
+  pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
+}
+
+std::unique_ptr<db::Database> OpenDatabase(const DataFolder& folder, const std::string& path) {
+  try {
+    std::unique_ptr<db::Database> database = db::OpenSqlite(folder.DatabaseFile());
+    db::Migrate(*database, catalog::Migrations());
+    return database;
+  } catch (const Error& error) {
+    throw error.Within("cannot open the data folder " + path);
+  }
+}
+
+std::string UrlOf(http::Address address, bool secure) {
+  if (address.host == "0.0.0.0") address.host = "127.0.0.1";
+  if (address.host == "::") address.host = "::1";
+  return fmt::format("{}://{}", secure ? "https" : "http", address.ToString());
+}
+
+void AddGauges(Metrics& metrics, const http::Server& server, const catalog::Catalog& catalog) {
+  metrics.Gauge("firn_connections", "Open client connections.",
+                [&] { return static_cast<double>(server.connections()); });
+  metrics.Gauge("firn_metadata_cache_bytes", "Estimated memory held by cached table metadata.",
+                [&] { return static_cast<double>(catalog.cache.bytes()); });
+  metrics.Gauge("firn_tables_awaiting_files", "Tables with commits whose metadata files are yet to be written.",
+                [&] { return static_cast<double>(catalog.write_behind.tables_waiting()); });
+}
+
+}  // namespace
+
+void Serve(const Config& config, const std::function<void(const std::string& url)>& on_ready) {
+  const sigset_t stop_signals = PrepareProcess();
+  SetLogLevel(config.log_level);
+  const http::TlsContext tls =
+      config.tls_key.empty() ? nullptr : http::LoadTlsContext(config.tls_certificate, config.tls_key);
+
+  const DataFolder folder(config.data);
+  http::Listener listener(config.listen);
+  const std::unique_ptr<db::Database> database = OpenDatabase(folder, config.data);
+  const SystemClock clock;
+  const std::unique_ptr<objects::ObjectStore> store = objects::OpenLocalStore(config.data, clock);
+  const aws::Credentials root_key = config.root_key ? *config.root_key : folder.EnsureRootKey();
+  const access::Authenticator authenticator(root_key, clock);
+  const access::RootAuthorizer authorizer;
+  catalog::Catalog catalog({*database, *store, authorizer, clock}, {.cache_bytes = config.cache_bytes});
+  Metrics metrics;
+  api::Gateway gateway(catalog, authenticator, metrics, {config.region, config.domains});
+
+  const std::string url = UrlOf(listener.address(), tls != nullptr);
+  folder.Announce(url, config.region, root_key.access_key_id);
+  http::Server server(std::move(listener), gateway,
+                      {.tls = tls, .stall_timeout = config.stall_timeout, .max_connections = config.max_connections});
+  AddGauges(metrics, server, catalog);
+  Log(LogLevel::kInfo, "ready").With("url", url).With("data", config.data);
+  on_ready(url);
+
+  AwaitStop(stop_signals);
+  Log(LogLevel::kInfo, "draining").With("connections", server.connections());
+  server.Drain(config.drain_timeout);
+  if (!catalog.write_behind.Flush()) {
+    Fail(Code::kInternal,
+         "some metadata files could not be written; their commits are safe, and the next start tries again");
+  }
+  Log(LogLevel::kInfo, "stopped");
+}
+
+}  // namespace firn::app

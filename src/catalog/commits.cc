@@ -1,0 +1,162 @@
+#include "catalog/commits.h"
+
+#include <map>
+#include <set>
+
+#include "catalog/receipts.h"
+#include "catalog/warehouse.h"
+#include "iceberg/codec/change_json.h"
+#include "iceberg/codec/metadata_file.h"
+#include "platform/base/random.h"
+
+namespace firn::catalog {
+namespace {
+
+using iceberg::TableMetadata;
+using iceberg::Update;
+
+template <typename Wanted>
+const Wanted* FindUpdate(const std::vector<Update>& updates) {
+  for (const Update& update : updates) {
+    if (const auto* wanted = std::get_if<Wanted>(&update)) return wanted;
+  }
+  return nullptr;
+}
+
+TableMetadata FirstMetadata(const TableRecord& record, const std::vector<Update>& updates, Instant now) {
+  TableMetadata table = iceberg::Apply({}, updates, {EpochMillis(now)});
+  if (table.uuid.empty()) table.uuid = NewUuid();
+  if (!IsInWarehouse(record.warehouse, table.location)) {
+    // The reply tells the client where the table really is, which is too late if it has written files elsewhere.
+    if (!table.location.empty() && !table.snapshots.empty()) {
+      Fail(Code::kInvalid, "the location {} is not one that a staged create gave out", Excerpt(table.location));
+    }
+    table.location = record.warehouse;
+  }
+  CheckStaysInWarehouse(record.warehouse, table.location, table.properties);
+  return table;
+}
+
+void SetVersion(Landing& landing, TableMetadata table) {
+  landing.location = NextMetadataLocation(table.location, table.properties, landing.record.metadata_location);
+  landing.uuid = table.uuid;
+  landing.table_version = MakeTableVersion(*landing.location, std::move(table));
+  if (landing.table_version->json.size() > iceberg::kMaxMetadataBytes) {
+    Fail(Code::kInvalid, "the table's metadata would pass {} bytes; expire snapshots", iceberg::kMaxMetadataBytes);
+  }
+}
+
+void SetFirstVersion(Landing& landing, const std::vector<Update>& updates, Instant now) {
+  SetVersion(landing, FirstMetadata(landing.record, updates, now));
+  landing.file_content = landing.table_version->json;
+}
+
+void CheckEachTableOnce(const std::vector<TableChange>& changes) {
+  if (changes.empty() || changes.size() > Commits::kMaxTablesPerCommit) {
+    Fail(Code::kInvalid, "a commit takes 1 to {} tables", Commits::kMaxTablesPerCommit);
+  }
+  std::set<std::string> seen;
+  for (const TableChange& one : changes) {
+    if (seen.insert(one.name.bucket.Arn() + "/" + one.name.ToString()).second) continue;
+    Fail(Code::kInvalid, "the commit names the table {} twice", one.name.ToString());
+  }
+}
+
+}  // namespace
+
+LoadedTable Commits::Create(const access::Caller& caller, const TableName& name,
+                            std::optional<iceberg::TableDefinition> definition, const StringMap& tags) const {
+  if (definition) finder_.Authorize(caller, name.bucket, {"s3tables:PutTableData"});
+  if (!tags.empty()) finder_.Authorize(caller, name.bucket, {"s3tables:TagResource"});
+  Landing landing{
+      .record = finder_.NewTable(caller, name, Kind::kTable, {"s3tables:CreateTable"}), .is_new = true, .tags = tags};
+  if (definition) SetFirstVersion(landing, iceberg::CreationUpdates(std::move(*definition)), landing.record.created_at);
+  TableVersionPtr version = landing.table_version;
+  return {committer_.Land(caller, std::move(landing)), std::move(version)};
+}
+
+TableVersionPtr Commits::Stage(const access::Caller& caller, const TableName& name,
+                               iceberg::TableDefinition definition) const {
+  TableRecord record = finder_.NewTable(caller, name, Kind::kTable, kCreateActions);
+  record.state = State::kStaged;
+  TableVersionPtr version =
+      MakeTableVersion("", FirstMetadata(record, iceberg::CreationUpdates(std::move(definition)), record.created_at));
+  const Receipt receipt{.result = version->json.Flatten()};
+  context_.database.Write([&](db::Transaction& txn) {
+    table_rows::Insert(txn, record);
+    LeaveReceipt(txn, caller, record.created_at, receipt);
+  });
+  return version;
+}
+
+std::vector<LoadedTable> Commits::Commit(const access::Caller& caller, const std::vector<TableChange>& changes) const {
+  CheckEachTableOnce(changes);
+  std::map<TableId, std::pair<size_t, TableRecord>> in_lock_order;
+  for (size_t i = 0; i < changes.size(); ++i) {
+    if (changes[i].change.CreatesTable()) continue;
+    const TableRecord record = finder_.Table(caller, changes[i].name, Kind::kTable, kCommitActions);
+    if (!in_lock_order.try_emplace(record.id, i, record).second) {
+      Fail(Code::kConflict, "Table {} was renamed concurrently", record.name.ToString());
+    }
+  }
+  std::vector<LockedTable> locked(changes.size());
+  for (const auto& [id, found] : in_lock_order) locked[found.first] = finder_.Lock(found.second);
+
+  const Instant now = context_.clock.Now();
+  std::vector<Landing> landings;
+  landings.reserve(changes.size());
+  for (size_t i = 0; i < changes.size(); ++i) {
+    landings.push_back(locked[i].lock ? PlanUpdate(locked[i].record, changes[i].change, now)
+                                      : PlanCreation(caller, changes[i], now));
+  }
+  committer_.Land(caller, landings, now);
+
+  std::vector<LoadedTable> tables;
+  tables.reserve(landings.size());
+  for (Landing& landing : landings) tables.push_back({std::move(landing.record), std::move(landing.table_version)});
+  return tables;
+}
+
+Landing Commits::PlanCreation(const access::Caller& caller, const TableChange& request, Instant now) const {
+  const iceberg::Change& change = request.change;
+  Landing landing{.record = finder_.Candidate(caller, request.name, Kind::kTable, kCreateActions), .is_new = true};
+  const auto* location = FindUpdate<iceberg::SetLocation>(change.updates);
+  const auto path = location != nullptr ? objects::ObjectPath::FromUri(location->location) : std::nullopt;
+  context_.database.Read([&](db::Transaction& txn) {
+    if (const auto holder = table_rows::FindByName(txn, request.name); holder && holder->kind == Kind::kTable) {
+      Fail(Code::kConflict, "Requirement failed: table already exists: {}", request.name.ToString());
+    }
+    if (path) landing.replaces = table_rows::FindByWarehouse(txn, "s3://" + path->bucket);
+  });
+  if (const auto& staged = landing.replaces) {
+    if (staged->state != State::kStaged || staged->name != request.name) {
+      Fail(Code::kInvalid, "the location {} belongs to another table", staged->warehouse);
+    }
+    landing.record.id = staged->id;
+    landing.record.warehouse = staged->warehouse;
+    landing.record.revision = staged->revision + 1;
+  }
+  for (const iceberg::Requirement& requirement : change.requirements) iceberg::Check(requirement, {});
+  SetFirstVersion(landing, change.updates, now);
+  return landing;
+}
+
+Landing Commits::PlanUpdate(const TableRecord& record, const iceberg::Change& change, Instant now) const {
+  const TableVersionPtr base = versions_.Current(record);
+  for (const iceberg::Requirement& requirement : change.requirements) iceberg::Check(requirement, base->metadata);
+  Landing landing{.record = record, .table_version = base};
+  if (change.updates.empty()) return landing;
+
+  TableMetadata table = iceberg::Apply(base->metadata, change.updates, {EpochMillis(now), base->location});
+  CheckStaysInWarehouse(record.warehouse, table.location, table.properties);
+  SetVersion(landing, std::move(table));
+  // In an ordinary bucket clients can remove the base file, so nothing may depend on it.
+  if (HasOwnBucket(record.warehouse)) {
+    landing.updates = iceberg::PrintUpdates(change.updates);
+  } else {
+    landing.file_content = landing.table_version->json;
+  }
+  return landing;
+}
+
+}  // namespace firn::catalog

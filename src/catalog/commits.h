@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "catalog/committer.h"
+#include "iceberg/model/change.h"
+#include "iceberg/model/new_table.h"
+
+namespace firn::catalog {
+
+struct TableChange {
+  TableName name;
+  iceberg::Change change;
+};
+
+struct LoadedTable {
+  TableRecord record;
+  TableVersionPtr version;  // Null for a table without metadata.
+};
+
+// Creating and changing tables by requirements and updates. Receipts hold the table's id, except where noted.
+class Commits {
+ public:
+  static constexpr size_t kMaxTablesPerCommit = 100;
+
+  Commits(const Context& context, Finder& finder, Versions& versions, const Committer& committer)
+      : context_(context), finder_(finder), versions_(versions), committer_(committer) {}
+
+  // Without a definition the table has no metadata until a client points it at a file.
+  LoadedTable Create(const access::Caller& caller, const TableName& name,
+                     std::optional<iceberg::TableDefinition> definition, const StringMap& tags = {}) const;
+
+  // Opens a warehouse for a table that a later commit with assert-create may bring into being.
+  // The receipt holds the metadata.
+  TableVersionPtr Stage(const access::Caller& caller, const TableName& name, iceberg::TableDefinition definition) const;
+
+  // Changes all the tables or none, and returns them in the same order. Commits to one table take turns, so one fails
+  // with kConflict only where the change itself no longer fits.
+  std::vector<LoadedTable> Commit(const access::Caller& caller, const std::vector<TableChange>& changes) const;
+
+ private:
+  Landing PlanCreation(const access::Caller& caller, const TableChange& request, Instant now) const;
+  Landing PlanUpdate(const TableRecord& record, const iceberg::Change& change, Instant now) const;
+
+  Context context_;
+  Finder& finder_;
+  Versions& versions_;
+  const Committer& committer_;
+};
+
+}  // namespace firn::catalog

@@ -1,0 +1,76 @@
+#include "catalog/committer.h"
+
+#include "catalog/receipts.h"
+#include "catalog/state/tag_rows.h"
+#include "catalog/warehouse.h"
+#include "platform/base/log.h"
+
+namespace firn::catalog {
+namespace {
+
+void Store(db::Transaction& txn, Landing& landing) {
+  TableRecord& record = landing.record;
+  if (landing.location) {
+    record.metadata_location = landing.location;
+    record.uuid = landing.uuid;
+  }
+  if (landing.is_new) {
+    record.base_location = record.metadata_location;
+    if (landing.replaces) table_rows::Erase(txn, *landing.replaces);
+    table_rows::Insert(txn, record);
+    tag_rows::Merge(txn, record.id.value, landing.tags);
+  } else if (landing.location) {
+    table_rows::SwapPointer(txn, record, !landing.updates);
+    if (landing.updates) journal::Append(txn, record, *landing.updates);
+  }
+}
+
+}  // namespace
+
+void Committer::Land(const access::Caller& caller, std::vector<Landing>& landings, Instant now,
+                     const db::Database::Work& also) const {
+  try {
+    for (Landing& landing : landings) {
+      landing.record.modified_at = now;
+      landing.record.modified_by = caller.account;
+      if (landing.file_content) WriteMetadataFile(context_.store, landing.location.value(), *landing.file_content);
+    }
+    context_.database.Write([&](db::Transaction& txn) {
+      if (also) also(txn);
+      for (Landing& landing : landings) Store(txn, landing);
+      LeaveReceipt(txn, caller, now, {.result = landings.at(0).record.id.value});
+    });
+  } catch (const Error& error) {
+    if (error.code() != Code::kOutcomeUnknown) {
+      DiscardFiles(landings);
+    } else {
+      for (const Landing& landing : landings) write_behind_.Notify(landing.record.id);
+    }
+    throw;
+  }
+  for (const Landing& landing : landings) {
+    if (landing.table_version) cache_.PutCurrent(landing.record, landing.table_version);
+    if (landing.is_new || landing.location) write_behind_.Notify(landing.record.id);
+  }
+}
+
+TableRecord Committer::Land(const access::Caller& caller, Landing landing, const db::Database::Work& also) const {
+  std::vector<Landing> one;
+  one.push_back(std::move(landing));
+  Land(caller, one, context_.clock.Now(), also);
+  return std::move(one.front().record);
+}
+
+// These have fresh names that nobody was told, so nothing can refer to them.
+void Committer::DiscardFiles(const std::vector<Landing>& landings) const {
+  for (const Landing& landing : landings) {
+    if (!landing.file_content || !landing.location) continue;
+    try {
+      context_.store.Delete(ParseLocation(*landing.location), {});
+    } catch (const Error& error) {
+      Log(LogLevel::kWarning, "cannot remove the file of a failed commit").With("error", error.what());
+    }
+  }
+}
+
+}  // namespace firn::catalog

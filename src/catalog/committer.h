@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "catalog/finder.h"
+#include "catalog/metadata/write_behind.h"
+
+namespace firn::catalog {
+
+// What one transaction does to one table or view.
+struct Landing {
+  // As it was read, or for a new row as it is to be.
+  TableRecord record;
+  bool is_new = false;
+  std::optional<TableRecord> replaces;  // The staged row whose warehouse a new one takes over.
+  StringMap tags;                       // Of a new row.
+
+  // The new version, if there is one.
+  std::optional<std::string> location;
+  std::string uuid;
+  TableVersionPtr table_version;  // For the cache.
+  // Its file exists already if neither of these is set.
+  std::optional<Rope> file_content;    // Written first.
+  std::optional<std::string> updates;  // Journalled, so that the file can follow.
+};
+
+// The one place where a table's or view's pointer moves. Thread-safe.
+class Committer {
+ public:
+  Committer(const Context& context, VersionCache& cache, WriteBehind& write_behind)
+      : context_(context), cache_(cache), write_behind_(write_behind) {}
+
+  // Lands all or none, and brings the records up to date. `also` runs in the same transaction, first. The receipt
+  // holds the first record's id. The caller holds the lock of each row that is not new.
+  //
+  // After kOutcomeUnknown the change may have landed; after any other failure it has not.
+  void Land(const access::Caller& caller, std::vector<Landing>& landings, Instant now,
+            const db::Database::Work& also = {}) const;
+  TableRecord Land(const access::Caller& caller, Landing landing, const db::Database::Work& also = {}) const;
+
+ private:
+  void DiscardFiles(const std::vector<Landing>& landings) const;
+
+  Context context_;
+  VersionCache& cache_;
+  WriteBehind& write_behind_;
+};
+
+}  // namespace firn::catalog

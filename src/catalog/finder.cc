@@ -1,0 +1,94 @@
+#include "catalog/finder.h"
+
+#include "catalog/state/bucket_rows.h"
+#include "catalog/state/namespace_rows.h"
+#include "catalog/warehouse.h"
+#include "platform/base/random.h"
+
+namespace firn::catalog {
+namespace {
+
+[[noreturn]] void FailAsAbsent(Kind kind, std::string_view name) {
+  Fail(kind == Kind::kTable ? Code::kNoSuchTable : Code::kNoSuchView, "{} does not exist: {}", NounOf(kind), name);
+}
+
+}  // namespace
+
+void Finder::Authorize(const access::Caller& caller, const BucketName& bucket, Actions actions) const {
+  Authorize(caller, bucket, bucket.AsResource(), actions);
+}
+
+void Finder::Authorize(const access::Caller& caller, const BucketName& bucket, const access::Resource& resource,
+                       Actions actions) const {
+  if (caller.region && *caller.region != bucket.region) {
+    Fail(Code::kInvalid, "the request is signed for the region {}, but the bucket's ARN says {}", *caller.region,
+         bucket.region);
+  }
+  for (const std::string_view action : actions) context_.authorizer.Check(caller, action, resource);
+}
+
+TableRecord Finder::Table(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const {
+  auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByName(txn, name); });
+  if (record && record->kind != kind) record.reset();
+  Authorize(caller, name.bucket, TableArn{name.bucket, record ? record->id : TableId("*")}.AsResource(), actions);
+  if (record) return std::move(*record);
+  context_.database.Read([&](db::Transaction& txn) { bucket_rows::Get(txn, name.bucket); });
+  FailAsAbsent(kind, name.ToString());
+}
+
+TableRecord Finder::Table(const access::Caller& caller, const TableArn& arn, Actions actions) const {
+  Authorize(caller, arn.bucket, arn.AsResource(), actions);
+  auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, arn.id); });
+  if (!record || record->state != State::kLive || record->kind != Kind::kTable || record->name.bucket != arn.bucket) {
+    FailAsAbsent(Kind::kTable, arn.ToString());
+  }
+  return std::move(*record);
+}
+
+TableRecord Finder::TableEvenIfDropped(const access::Caller& caller, const TableId& id, Actions actions) const {
+  auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, id); });
+  if (!record) FailAsAbsent(Kind::kTable, id.value);
+  Authorize(caller, record->name.bucket, record->Arn().AsResource(), actions);
+  return std::move(*record);
+}
+
+LockedTable Finder::Lock(const TableRecord& table) {
+  KeyedMutex::Guard lock = table_locks_.Lock(table.id.value);
+  auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, table.id); });
+  if (!record || record->state != State::kLive || record->name != table.name) {
+    FailAsAbsent(table.kind, table.name.ToString());
+  }
+  return {std::move(*record), std::move(lock)};
+}
+
+TableRecord Finder::Candidate(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const {
+  Authorize(caller, name.bucket, actions);
+  CheckTableName(name.name);
+  const NamespaceRecord space =
+      context_.database.Read([&](db::Transaction& txn) { return namespace_rows::Get(txn, name.bucket, name.space); });
+  const TableId id(NewUuid());
+  const Instant now = context_.clock.Now();
+  return {.id = id,
+          .kind = kind,
+          .bucket_id = space.bucket_id,
+          .namespace_id = space.id,
+          .name = name,
+          .warehouse = NewWarehouse(id),
+          .created_at = now,
+          .created_by = caller.account,
+          .modified_at = now,
+          .modified_by = caller.account};
+}
+
+TableRecord Finder::NewTable(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const {
+  TableRecord record = Candidate(caller, name, kind, actions);
+  context_.database.Read([&](db::Transaction& txn) { table_rows::CheckNameIsFree(txn, record); });
+  return record;
+}
+
+void CheckVersionToken(const TableRecord& record, const std::optional<std::string>& token) {
+  if (!token || *token == record.VersionToken()) return;
+  Fail(Code::kConflict, "the version token is not the current one of {}", record.name.ToString());
+}
+
+}  // namespace firn::catalog

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "catalog/context.h"
+#include "catalog/state/table_rows.h"
+#include "platform/base/keyed_mutex.h"
+
+namespace firn::catalog {
+
+using Actions = std::initializer_list<std::string_view>;
+
+inline constexpr Actions kCreateActions = {"s3tables:CreateTable", "s3tables:PutTableData"};
+inline constexpr Actions kLoadActions = {"s3tables:GetTableMetadataLocation", "s3tables:GetTableData"};
+inline constexpr Actions kCommitActions = {"s3tables:UpdateTableMetadataLocation", "s3tables:PutTableData",
+                                           "s3tables:GetTableData"};
+
+// A live table whose row nobody else in this process changes while the lock is held.
+struct LockedTable {
+  TableRecord record;
+  KeyedMutex::Guard lock;
+};
+
+// How every operation begins: it finds what it is about, and checks its actions on that. The check comes before any
+// "not found", so that a refusal says nothing about what exists.
+class Finder {
+ public:
+  explicit Finder(const Context& context) : context_(context) {}
+
+  // Namespace actions and creating or listing tables are checked against the bucket.
+  void Authorize(const access::Caller& caller, const BucketName& bucket, Actions actions) const;
+
+  // Each fails with kNoSuchTable, kNoSuchView or kNoSuchBucket.
+  TableRecord Table(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;
+  TableRecord Table(const access::Caller& caller, const TableArn& arn, Actions actions) const;
+  // In any state.
+  TableRecord TableEvenIfDropped(const access::Caller& caller, const TableId& id, Actions actions) const;
+
+  // Waits for the table's turn and reads it again. Whoever locks several does so in the order of their ids.
+  LockedTable Lock(const TableRecord& table);
+
+  // A record for a table that does not exist yet, with a warehouse of its own. Fails if the name is bad or taken.
+  TableRecord NewTable(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;
+  // The same, but the name may be taken.
+  TableRecord Candidate(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;
+
+ private:
+  void Authorize(const access::Caller& caller, const BucketName& bucket, const access::Resource& resource,
+                 Actions actions) const;
+
+  Context context_;
+  KeyedMutex table_locks_;
+};
+
+// Fails with kConflict if a token is given and is not the table's.
+void CheckVersionToken(const TableRecord& record, const std::optional<std::string>& token);
+
+}  // namespace firn::catalog

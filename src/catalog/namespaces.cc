@@ -1,0 +1,93 @@
+#include "catalog/namespaces.h"
+
+#include "catalog/receipts.h"
+#include "catalog/state/bucket_rows.h"
+#include "platform/base/json_writer.h"
+#include "platform/base/random.h"
+
+namespace firn::catalog {
+namespace {
+
+// A client may send back the location that it was shown.
+void DropNominalLocation(StringMap& properties, const BucketName& bucket, const std::string& space) {
+  const auto location = properties.extract("location");
+  if (location && location.mapped() != NominalLocation(bucket, space)) {
+    Fail(Code::kInvalid, "the namespace property location cannot be set: each table gets a warehouse of its own");
+  }
+}
+
+}  // namespace
+
+std::string NominalLocation(const BucketName& bucket, const std::string& space) {
+  return fmt::format("s3://namespaces--table-s3/{}/{}", bucket.name, space);
+}
+
+NamespaceRecord Namespaces::Create(const access::Caller& caller, const BucketName& bucket, const std::string& name,
+                                   StringMap properties) const {
+  finder_.Authorize(caller, bucket, {"s3tables:CreateNamespace"});
+  CheckNamespaceName(name);
+  DropNominalLocation(properties, bucket, name);
+  const Instant now = context_.clock.Now();
+  return context_.database.Write([&](db::Transaction& txn) {
+    NamespaceRecord record{NamespaceId(NewUuid()), bucket_rows::Get(txn, bucket).id, name, properties, now,
+                           caller.account};
+    if (const std::string parent = ParentNamespace(name); !parent.empty()) namespace_rows::Get(txn, bucket, parent);
+    if (namespace_rows::Find(txn, record.bucket_id, name))
+      Fail(Code::kAlreadyExists, "Namespace already exists: {}", name);
+    namespace_rows::Insert(txn, record);
+    LeaveReceipt(txn, caller, now);
+    return record;
+  });
+}
+
+NamespaceRecord Namespaces::Get(const access::Caller& caller, const BucketName& bucket, const std::string& name) const {
+  finder_.Authorize(caller, bucket, {"s3tables:GetNamespace"});
+  return context_.database.Read([&](db::Transaction& txn) { return namespace_rows::Get(txn, bucket, name); });
+}
+
+Page<NamespaceRecord> Namespaces::List(const access::Caller& caller, const BucketName& bucket,
+                                       const std::optional<std::string>& parent, const PageRequest& page) const {
+  finder_.Authorize(caller, bucket, {"s3tables:ListNamespaces"});
+  return context_.database.Read([&](db::Transaction& txn) {
+    if (parent && !parent->empty()) namespace_rows::Get(txn, bucket, *parent);
+    return namespace_rows::List(txn, bucket_rows::Get(txn, bucket).id, parent, page);
+  });
+}
+
+void Namespaces::Delete(const access::Caller& caller, const BucketName& bucket, const std::string& name) const {
+  finder_.Authorize(caller, bucket, {"s3tables:DeleteNamespace"});
+  context_.database.Write([&](db::Transaction& txn) {
+    const NamespaceRecord record = namespace_rows::Get(txn, bucket, name);
+    if (table_rows::AnyIn(txn, record.bucket_id, name) ||
+        !namespace_rows::List(txn, record.bucket_id, name, {.limit = 1}).items.empty()) {
+      Fail(Code::kNotEmpty, "Namespace {} is not empty: drop its tables, views and namespaces first", name);
+    }
+    namespace_rows::Delete(txn, record.id);
+    LeaveReceipt(txn, caller, context_.clock.Now());
+  });
+}
+
+std::vector<std::string> Namespaces::UpdateProperties(const access::Caller& caller, const BucketName& bucket,
+                                                      const std::string& name, const StringMap& updates,
+                                                      const std::vector<std::string>& removals) const {
+  // AWS has no action for this. Whoever may create namespaces may describe them.
+  finder_.Authorize(caller, bucket, {"s3tables:CreateNamespace"});
+  for (const std::string& key : removals) {
+    if (updates.contains(key)) Fail(Code::kContradictory, "the property {} is both set and removed", Excerpt(key));
+  }
+  return context_.database.Write([&](db::Transaction& txn) {
+    NamespaceRecord record = namespace_rows::Get(txn, bucket, name);
+    std::vector<std::string> missing;
+    for (const std::string& key : removals) {
+      if (!record.properties.contains(key)) missing.push_back(key);
+    }
+    for (const std::string& key : removals) record.properties.erase(key);
+    for (const auto& [key, value] : updates) record.properties.insert_or_assign(key, value);
+    DropNominalLocation(record.properties, bucket, name);
+    namespace_rows::StoreProperties(txn, record);
+    LeaveReceipt(txn, caller, context_.clock.Now(), {.result = JsonWriter().Value(missing).TakeText()});
+    return missing;
+  });
+}
+
+}  // namespace firn::catalog

@@ -1,0 +1,133 @@
+#include "catalog/registrar.h"
+
+#include "catalog/state/hidden_objects.h"
+#include "catalog/warehouse.h"
+#include "iceberg/codec/metadata_file.h"
+#include "iceberg/model/properties.h"
+
+namespace firn::catalog {
+namespace {
+
+// Leaves room in a key for the names of metadata and pointer files.
+constexpr size_t kMaxWarehouseBytes = 900;
+
+objects::ObjectPath ParseMetadataLocation(const std::string& location) {
+  objects::ObjectPath path = ParseLocation(location);
+  if (!iceberg::IsMetadataFileName(path.key)) {
+    Fail(Code::kInvalid, "the metadata location must end in .metadata.json or .metadata.json.gz");
+  }
+  return path;
+}
+
+void CheckNotDeleted(db::Transaction& txn, const objects::ObjectPath& path) {
+  if (hidden_objects::WasHiddenBeforeDrop(txn, path))
+    Fail(Code::kInvalid, "the metadata file {} does not exist", path.Uri());
+}
+
+std::string WarehouseOf(const objects::ObjectPath& file, const std::string& table_location) {
+  if (IsWarehouseBucket(file.bucket)) return "s3://" + file.bucket;
+  objects::ObjectPath root = ParseLocation(table_location);
+  while (root.key.ends_with('/')) root.key.pop_back();
+  if (root.key.size() > kMaxWarehouseBytes) Fail(Code::kInvalid, "a location may have {} bytes", kMaxWarehouseBytes);
+  if (!IsInWarehouse(root.Uri(), file.Uri())) {
+    Fail(Code::kInvalid, "the metadata file is outside the location that it names, {}", root.Uri());
+  }
+  return root.Uri();
+}
+
+[[noreturn]] void FailAsOwned(const std::string& warehouse, const TableRecord& owner) {
+  Fail(Code::kAlreadyExists, "the files at {} already belong to {}, and cannot be shared", warehouse,
+       owner.Arn().ToString());
+}
+
+}  // namespace
+
+struct Registrar::Described {
+  std::string uuid;
+  std::string location;
+  StringMap properties;
+  TableVersionPtr table_version;  // Null for a view.
+
+  Landing LandingFor(const TableRecord& record, const objects::ObjectPath& file) const {
+    CheckStaysInWarehouse(record.warehouse, location, properties);
+    // A value that no later commit could work with is refused now.
+    iceberg::property::GzipsMetadata(properties);
+    iceberg::property::PreviousVersionsKept(properties);
+    return {.record = record, .location = file.Uri(), .uuid = uuid, .table_version = table_version};
+  }
+};
+
+Registrar::Described Registrar::Describe(Kind kind, const objects::ObjectPath& path) const {
+  if (kind == Kind::kView) {
+    const iceberg::ViewMetadata view = ReadViewFile(context_.store, path.Uri(), Blame::kRequest).metadata;
+    return {view.uuid, view.location, view.properties};
+  }
+  const TableVersionPtr table = ReadTableFile(context_.store, path.Uri(), Blame::kRequest);
+  return {table->metadata.uuid, table->metadata.location, table->metadata.properties, table};
+}
+
+TableRecord Registrar::UpdateLocation(const access::Caller& caller, const TableName& name, const std::string& location,
+                                      const std::string& version_token) const {
+  const LockedTable table =
+      finder_.Lock(finder_.Table(caller, name, Kind::kTable, {"s3tables:UpdateTableMetadataLocation"}));
+  if (!IsInWarehouse(table.record.warehouse, location)) {
+    Fail(Code::kInvalid, "the metadata location is outside the table's warehouse, {}", table.record.warehouse);
+  }
+  const objects::ObjectPath path = ParseMetadataLocation(location);
+  CheckVersionToken(table.record, version_token);
+  return Repoint(caller, table.record, path, /*same_uuid=*/true);
+}
+
+TableRecord Registrar::Repoint(const access::Caller& caller, const TableRecord& locked, const objects::ObjectPath& path,
+                               bool same_uuid) const {
+  // The new file becomes the base, so the journal must be empty. The file may also be one of the journal's.
+  if (locked.HasJournal()) writer_.CatchUpFully(locked.id);
+  const Described file = Describe(locked.kind, path);
+  if (same_uuid && !locked.uuid.empty() && !EqualsIgnoringCase(file.uuid, locked.uuid)) {
+    Fail(Code::kInvalid, "{} describes another table: its UUID is {}, not {}", path.Uri(), Excerpt(file.uuid),
+         locked.uuid);
+  }
+  return committer_.Land(caller, file.LandingFor(locked, path),
+                         [&](db::Transaction& txn) { CheckNotDeleted(txn, path); });
+}
+
+TableRecord Registrar::Register(const access::Caller& caller, const TableName& name, Kind kind,
+                                const std::string& location, bool overwrite) const {
+  TableRecord record = overwrite ? finder_.Candidate(caller, name, kind, kCreateActions)
+                                 : finder_.NewTable(caller, name, kind, kCreateActions);
+  const objects::ObjectPath path = ParseMetadataLocation(location);
+
+  std::optional<LockedTable> holder;
+  const auto held = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByName(txn, name); });
+  if (overwrite && held && held->kind == kind) {
+    const bool own_file = IsInWarehouse(held->warehouse, location);
+    holder = finder_.Lock(own_file ? finder_.Table(caller, name, kind, kCommitActions)
+                                   : finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
+    if (own_file) return Repoint(caller, holder->record, path, /*same_uuid=*/false);
+  }
+
+  // Registering gives the new table's users these files, so the caller must have them already.
+  resolver_.Resolve(caller, path, ObjectUse::kWrite);
+  std::optional<TableRecord> owner = resolver_.Resolve(caller, path, ObjectUse::kRead).table;
+  if (owner && owner->state == State::kLive) FailAsOwned(owner->warehouse, *owner);
+  if (owner && owner->HasJournal()) writer_.CatchUpFully(owner->id);
+
+  const Described file = Describe(kind, path);
+  record.warehouse = WarehouseOf(path, file.location);
+  Landing landing = file.LandingFor(record, path);
+  landing.is_new = true;
+  TableRecord registered = committer_.Land(caller, std::move(landing), [&](db::Transaction& txn) {
+    CheckNotDeleted(txn, path);
+    if (holder) table_rows::Drop(txn, holder->record, State::kDropped, caller.arn, record.created_at);
+    if (const auto other = table_rows::FindOverlapping(txn, record.warehouse)) FailAsOwned(record.warehouse, *other);
+    if (const auto last = table_rows::FindByWarehouse(txn, record.warehouse)) {
+      if (last->state == State::kLive || (owner && last->id != owner->id)) FailAsOwned(record.warehouse, *last);
+      table_rows::Erase(txn, *last);
+    }
+    hidden_objects::RevealThoseHiddenAfterDrop(txn, path.bucket);
+  });
+  if (holder) write_behind_.Notify(holder->record.id);
+  return registered;
+}
+
+}  // namespace firn::catalog

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "catalog/names.h"
+#include "catalog/paging.h"
+#include "platform/db/database.h"
+
+namespace firn::catalog {
+
+struct BucketRecord {
+  BucketId id;
+  BucketName name;
+  Instant created_at;
+};
+
+// The statements on `table_buckets`. Deleted buckets are never found.
+namespace bucket_rows {
+
+std::optional<BucketRecord> Find(db::Transaction& txn, const BucketName& name);
+// Fails with kNoSuchBucket.
+BucketRecord Get(db::Transaction& txn, const BucketName& name);
+Page<BucketRecord> List(db::Transaction& txn, const std::string& account, const std::string& region,
+                        const PageRequest& page);
+void Insert(db::Transaction& txn, const BucketRecord& record);
+void Delete(db::Transaction& txn, const BucketId& id, Instant at);
+
+}  // namespace bucket_rows
+}  // namespace firn::catalog

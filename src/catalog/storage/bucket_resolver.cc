@@ -1,0 +1,55 @@
+#include "catalog/storage/bucket_resolver.h"
+
+#include <array>
+
+#include "catalog/warehouse.h"
+
+namespace firn::catalog {
+namespace {
+
+struct UseActions {
+  std::string_view in_bucket;
+  std::string_view in_warehouse;
+};
+
+// In the order of ObjectUse.
+constexpr std::array<UseActions, 8> kActions = {{{"s3:GetObject", "s3tables:GetTableData"},
+                                                 {"s3:PutObject", "s3tables:PutTableData"},
+                                                 {"s3:DeleteObject", "s3tables:PutTableData"},
+                                                 {"s3:ListBucket", "s3tables:GetTableData"},
+                                                 {"s3:GetBucketLocation", "s3tables:GetTableData"},
+                                                 {"s3:ListBucketMultipartUploads", "s3tables:GetTableData"},
+                                                 {"s3:ListMultipartUploadParts", "s3tables:GetTableData"},
+                                                 {"s3:AbortMultipartUpload", "s3tables:PutTableData"}}};
+
+std::optional<ResolvedBucket> Find(db::Transaction& txn, const std::string& bucket) {
+  if (IsWarehouseBucket(bucket)) {
+    const std::optional<TableRecord> table = table_rows::FindByWarehouse(txn, "s3://" + bucket);
+    if (!table) return std::nullopt;
+    return ResolvedBucket{table->name.bucket.account, table->name.bucket.region, table};
+  }
+  std::optional<db::Row> row = txn.QueryOne("SELECT account, region FROM object_buckets WHERE name = $1", {bucket});
+  if (!row) return std::nullopt;
+  return ResolvedBucket{row->Text(), row->Text()};
+}
+
+}  // namespace
+
+access::Resource S3Resource(const objects::ObjectPath& path, const std::string& account) {
+  return {"arn:aws:s3:::" + path.bucket + (path.key.empty() ? "" : "/" + path.key), account};
+}
+
+ResolvedBucket BucketResolver::Resolve(const access::Caller& caller, const objects::ObjectPath& path,
+                                       ObjectUse use) const {
+  auto bucket = context_.database.Read([&](db::Transaction& txn) { return Find(txn, path.bucket); });
+  if (!bucket) Fail(Code::kNoSuchBucket, "the bucket {} does not exist", Excerpt(path.bucket));
+  const UseActions& actions = kActions.at(static_cast<size_t>(use));
+  if (bucket->table) {
+    context_.authorizer.Check(caller, actions.in_warehouse, bucket->table->Arn().AsResource());
+  } else {
+    context_.authorizer.Check(caller, actions.in_bucket, S3Resource(path, bucket->account));
+  }
+  return std::move(*bucket);
+}
+
+}  // namespace firn::catalog

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <shared_mutex>
+#include <string>
+
+#include "catalog/context.h"
+#include "catalog/paging.h"
+
+namespace firn::catalog {
+
+struct ObjectBucket {
+  std::string name;
+  std::string region;
+  Instant created_at;
+};
+
+// Ordinary S3 buckets. Their names are unique across accounts and regions.
+class ObjectBuckets {
+ public:
+  explicit ObjectBuckets(const Context& context) : context_(context) {}
+
+  // Returns false if the caller's account has it already.
+  bool Create(const access::Caller& caller, const std::string& name, const std::string& region) const;
+  // It must hold no objects. Open uploads are aborted.
+  void Delete(const access::Caller& caller, const std::string& name);
+  Page<ObjectBucket> List(const access::Caller& caller, const std::optional<std::string>& region,
+                          const PageRequest& page) const;
+
+  // No bucket is deleted while this is held, so an object is never published into one that has gone.
+  std::shared_lock<std::shared_mutex> HoldOffDeletion() { return std::shared_lock(deletion_); }
+
+ private:
+  Context context_;
+  std::shared_mutex deletion_;
+};
+
+}  // namespace firn::catalog

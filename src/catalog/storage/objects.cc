@@ -1,0 +1,91 @@
+#include "catalog/storage/objects.h"
+
+namespace firn::catalog {
+
+using objects::ObjectInfo;
+using objects::ObjectPath;
+using objects::Precondition;
+
+objects::Object Objects::Open(const access::Caller& caller, const ObjectPath& path) const {
+  const std::optional<TableRecord> table = resolver_.Resolve(caller, path, ObjectUse::kRead).table;
+  std::optional<objects::Object> object = table ? warehouses_.Open(*table, path) : store_.Open(path);
+  if (!object) Fail(Code::kNoSuchObject, "{} does not exist", path.Uri());
+  return std::move(*object);
+}
+
+objects::Listing Objects::List(const access::Caller& caller, const objects::ListQuery& query) const {
+  const std::optional<TableRecord> table = resolver_.Resolve(caller, {query.bucket}, ObjectUse::kList).table;
+  return table ? warehouses_.List(*table, query) : store_.List(query);
+}
+
+ObjectInfo Objects::Put(const access::Caller& caller, const ObjectPath& path, const Precondition& precondition,
+                        const Fill& fill) {
+  resolver_.Resolve(caller, path, ObjectUse::kWrite);
+  const std::unique_ptr<objects::Draft> draft = store_.Create(path);
+  fill(*draft);
+  return Write(caller, path, precondition, [&](const Precondition& checked) { return draft->Publish(checked); });
+}
+
+// The bucket is looked up here, at the end, because an upload can take long.
+ObjectInfo Objects::Write(const access::Caller& caller, const ObjectPath& path, const Precondition& precondition,
+                          const Publish& publish) {
+  const auto bucket_stays = buckets_.HoldOffDeletion();
+  const std::optional<TableRecord> table = resolver_.Resolve(caller, path, ObjectUse::kWrite).table;
+  return table ? warehouses_.Write(*table, path, precondition, publish) : publish(precondition);
+}
+
+void Objects::Delete(const access::Caller& caller, const std::string& bucket, std::vector<Deletion>& deletions) const {
+  std::optional<TableRecord> table;
+  for (Deletion& deletion : deletions) {
+    try {
+      const ObjectPath path{bucket, deletion.key};
+      // In a warehouse one check covers every key.
+      if (!table) table = resolver_.Resolve(caller, path, ObjectUse::kDelete).table;
+      if (!table) store_.Delete(path, deletion.precondition);
+    } catch (const Error& error) {
+      if (error.code() == Code::kNoSuchBucket) throw;
+      deletion.failure = error;
+    }
+  }
+  if (table) warehouses_.Delete(*table, bucket, deletions);
+}
+
+objects::Upload Objects::BeginUpload(const access::Caller& caller, objects::Upload upload) const {
+  resolver_.Resolve(caller, upload.path, ObjectUse::kWrite);
+  return store_.BeginUpload(std::move(upload));
+}
+
+ObjectInfo Objects::PutPart(const access::Caller& caller, const ObjectPath& path, const std::string& upload_id,
+                            int number,
+                            const std::function<void(const objects::Upload&, objects::Draft&)>& fill) const {
+  resolver_.Resolve(caller, path, ObjectUse::kWrite);
+  const objects::Upload upload = store_.GetUpload(path, upload_id);
+  const std::unique_ptr<objects::Draft> draft = store_.CreatePart(upload, number);
+  fill(upload, *draft);
+  return draft->Publish({});
+}
+
+std::vector<objects::Part> Objects::ListParts(const access::Caller& caller, const ObjectPath& path,
+                                              const std::string& upload_id) const {
+  resolver_.Resolve(caller, path, ObjectUse::kListParts);
+  return store_.ListParts(store_.GetUpload(path, upload_id));
+}
+
+void Objects::AbortUpload(const access::Caller& caller, const ObjectPath& path, const std::string& upload_id) const {
+  resolver_.Resolve(caller, path, ObjectUse::kAbortUpload);
+  store_.AbortUpload(store_.GetUpload(path, upload_id));
+}
+
+ObjectInfo Objects::CompleteUpload(const access::Caller& caller, const ObjectPath& path, const std::string& upload_id,
+                                   const objects::Completion& completion, const Precondition& precondition) {
+  return Write(caller, path, precondition, [&](const Precondition& checked) {
+    return store_.CompleteUpload(path, upload_id, completion, checked);
+  });
+}
+
+std::vector<objects::Upload> Objects::ListUploads(const access::Caller& caller, const std::string& bucket) const {
+  resolver_.Resolve(caller, {bucket}, ObjectUse::kListUploads);
+  return store_.ListUploads(bucket);
+}
+
+}  // namespace firn::catalog

@@ -1,0 +1,75 @@
+#include "catalog/tables.h"
+
+#include "catalog/receipts.h"
+#include "catalog/state/bucket_rows.h"
+#include "catalog/state/namespace_rows.h"
+
+namespace firn::catalog {
+
+TableRecord Tables::Get(const access::Caller& caller, const TableName& name, Kind kind) const {
+  return finder_.Table(caller, name, kind, {"s3tables:GetTable"});
+}
+
+TableRecord Tables::Get(const access::Caller& caller, const TableArn& arn) const {
+  return finder_.Table(caller, arn, {"s3tables:GetTable"});
+}
+
+TableRecord Tables::GetPointer(const access::Caller& caller, const TableName& name) const {
+  return finder_.Table(caller, name, Kind::kTable, {"s3tables:GetTableMetadataLocation"});
+}
+
+Page<TableRecord> Tables::List(const access::Caller& caller, const BucketName& bucket,
+                               const std::optional<std::string>& space, Kind kind, const PageRequest& page) const {
+  finder_.Authorize(caller, bucket, {"s3tables:ListTables"});
+  return context_.database.Read([&](db::Transaction& txn) {
+    const BucketId id = space ? namespace_rows::Get(txn, bucket, *space).bucket_id : bucket_rows::Get(txn, bucket).id;
+    return table_rows::List(txn, id, space, kind, page);
+  });
+}
+
+LoadedTable Tables::Load(const access::Caller& caller, const TableName& name) const {
+  const TableRecord record = finder_.Table(caller, name, Kind::kTable, kLoadActions);
+  return {record, versions_.Current(record)};
+}
+
+LoadedTable Tables::LoadById(const access::Caller& caller, const TableId& id) const {
+  const TableRecord record = finder_.TableEvenIfDropped(caller, id, kLoadActions);
+  return {record, versions_.Current(record)};
+}
+
+void Tables::Rename(const access::Caller& caller, const TableName& from, const TableName& to, Kind kind,
+                    const std::optional<std::string>& version_token) const {
+  FIRN_CHECK(from.bucket == to.bucket);
+  LockedTable table = finder_.Lock(finder_.Table(caller, from, kind, {"s3tables:RenameTable"}));
+  TableRecord& record = table.record;
+  CheckVersionToken(record, version_token);
+  CheckTableName(to.name);
+  record.name = to;
+  record.modified_at = context_.clock.Now();
+  record.modified_by = caller.account;
+  context_.database.Write([&](db::Transaction& txn) {
+    record.namespace_id = namespace_rows::Get(txn, to.bucket, to.space).id;
+    if (const std::optional<TableRecord> holder = table_rows::FindByName(txn, to)) {
+      Fail(Code::kAlreadyExists, "Cannot rename {} to {}. {} already exists", from.ToString(), to.ToString(),
+           holder->Noun());
+    }
+    table_rows::Rename(txn, record);
+    LeaveReceipt(txn, caller, record.modified_at);
+  });
+  write_behind_.Notify(record.id);
+}
+
+TableRecord Tables::Drop(const access::Caller& caller, const TableName& name, Kind kind, State state,
+                         const std::optional<std::string>& version_token) const {
+  LockedTable table = finder_.Lock(finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
+  CheckVersionToken(table.record, version_token);
+  const Instant now = context_.clock.Now();
+  context_.database.Write([&](db::Transaction& txn) {
+    table_rows::Drop(txn, table.record, state, caller.arn, now);
+    LeaveReceipt(txn, caller, now, {.result = table.record.id.value});
+  });
+  write_behind_.Notify(table.record.id);
+  return std::move(table.record);
+}
+
+}  // namespace firn::catalog

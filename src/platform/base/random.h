@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+// Unpredictable values, fit for secrets. Thread-safe.
+namespace firn {
+
+std::string RandomBytes(size_t count);
+std::string RandomText(size_t length, std::string_view alphabet);
+
+// Version 4, in the usual lower-case form.
+std::string NewUuid();
+bool IsUuid(std::string_view text);
+
+}  // namespace firn

@@ -1,0 +1,70 @@
+#include "platform/objects/local/attributes.h"
+
+#include <array>
+
+#include "platform/base/json.h"
+#include "platform/base/json_writer.h"
+
+namespace firn::objects {
+namespace {
+
+// ext4 keeps all of a file's attributes in one 4 KiB block.
+constexpr size_t kMaxAttributeBytes = 3600;
+
+const char* AttributeName(Role role) { return role == Role::kObject ? "user.firn.object" : "user.firn.part"; }
+
+}  // namespace
+
+void CheckAttributesWork(const File& folder) {
+  try {
+    folder.Attribute(AttributeName(Role::kObject));
+  } catch (const Error& error) {
+    throw error.Within("Firn needs a file system with extended attributes, such as ext4, XFS, Btrfs or ZFS");
+  }
+}
+
+void WriteInfo(const File& file, Role role, const ObjectInfo& info) {
+  JsonWriter out;
+  out.BeginObject().Member("etag", info.etag);
+  if (info.checksum) {
+    out.Member("algorithm", aws::AlgorithmName(info.checksum->algorithm)).Member("checksum", info.checksum->ToString());
+  }
+  if (!info.headers.empty()) out.Member("headers", info.headers);
+  if (!info.upload_id.empty()) out.Member("upload", info.upload_id);
+  const std::string text = out.EndObject().TakeText();
+  if (text.size() > kMaxAttributeBytes) {
+    Fail(Code::kMetadataTooLarge, "the object's headers and metadata take over {} bytes", kMaxAttributeBytes);
+  }
+  file.SetAttribute(AttributeName(role), text);
+
+  const int64_t millis = EpochMillis(info.modified);
+  const timespec modified{.tv_sec = millis / 1000, .tv_nsec = millis % 1000 * 1'000'000};
+  if (futimens(file.descriptor(), std::array{modified, modified}.data()) != 0) FailWithErrno("date", file.path());
+}
+
+ObjectInfo ReadInfo(const File& file, Role role) {
+  const struct stat status = file.Status();
+  ObjectInfo info{.size = static_cast<uint64_t>(status.st_size),
+                  .modified = FromEpochMillis((status.st_mtim.tv_sec * 1000) + (status.st_mtim.tv_nsec / 1'000'000))};
+  const std::optional<std::string> text = file.Attribute(AttributeName(role));
+  if (!text) {
+    // The suffix tells clients that this is no MD5 of the content.
+    info.etag = fmt::format("{:016x}{:016x}-1", EpochMillis(info.modified), info.size);
+    return info;
+  }
+  try {
+    const JsonDocument document(*text);
+    const Json json = document.root();
+    info.etag = json.Get<std::string>("etag");
+    if (const auto algorithm = json.Optional<std::string_view>("algorithm")) {
+      info.checksum = aws::Checksum::Parse(aws::ParseAlgorithm(*algorithm), json.Get<std::string_view>("checksum"));
+    }
+    info.headers = json.GetOr<StringMap>("headers");
+    info.upload_id = json.GetOr<std::string>("upload");
+  } catch (const Error& error) {
+    throw error.Within(fmt::format("the attribute of {} is damaged", file.path()), Code::kCorrupt);
+  }
+  return info;
+}
+
+}  // namespace firn::objects

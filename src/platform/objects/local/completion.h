@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "platform/objects/object.h"
+
+namespace firn::objects {
+
+// Checks a completion against the stored parts, by S3's rules, and describes the object that they make.
+ObjectInfo DescribeCompleted(const Upload& upload, const Completion& completion, const std::vector<Part>& stored);
+
+}  // namespace firn::objects
