@@ -1,0 +1,68 @@
+import os
+import uuid
+
+import pytest
+
+from support.server import REGION, Server
+
+
+def pytest_configure():
+    """Keeps every client away from the user's own AWS settings, and from AWS."""
+    for name in [name for name in os.environ if name.startswith(("AWS_", "PYICEBERG_", "FIRN_"))]:
+        del os.environ[name]
+    os.environ.update(
+        AWS_EC2_METADATA_DISABLED="true",
+        AWS_CONFIG_FILE=os.devnull,
+        AWS_SHARED_CREDENTIALS_FILE=os.devnull,
+        AWS_ENDPOINT_URL="http://127.0.0.1:1",
+        AWS_ACCESS_KEY_ID="unused",
+        AWS_SECRET_ACCESS_KEY="unused",
+        AWS_REGION=REGION,
+        AWS_DEFAULT_REGION=REGION,
+        AWS_PAGER="",
+        NO_PROXY="*",
+    )
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by all tests that neither stop it nor need it empty."""
+    with Server(tmp_path_factory.mktemp("shared")) as running:
+        yield running
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    with Server(tmp_path) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def s3tables(server):
+    return server.client("s3tables")
+
+
+@pytest.fixture(scope="session")
+def s3(server):
+    return server.client("s3", signature_version="s3v4")
+
+
+@pytest.fixture
+def lake(s3tables):
+    """The ARN of a new table bucket that holds the namespace `shop`."""
+    arn = s3tables.create_table_bucket(name=f"lake-{uuid.uuid4().hex}")["arn"]
+    s3tables.create_namespace(tableBucketARN=arn, namespace=["shop"])
+    return arn
+
+
+@pytest.fixture
+def catalog(server, lake):
+    return server.catalog(lake)
+
+
+@pytest.fixture
+def bucket(s3):
+    """The name of a new ordinary bucket."""
+    name = f"files-{uuid.uuid4().hex}"
+    s3.create_bucket(Bucket=name)
+    return name

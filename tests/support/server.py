@@ -1,0 +1,105 @@
+"""A real Firn process on loopback, and real clients for it."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import boto3
+from botocore.config import Config
+from pyiceberg.catalog.rest import RestCatalog
+
+REPOSITORY = Path(__file__).parents[2]
+BINARY = Path(os.environ.get("FIRN", REPOSITORY / "build/firn")).resolve()
+ACCOUNT = "123456789012"
+REGION = "eu-west-1"
+KEY_ID, SECRET = "AKIAFIRNTESTS0000000", "tests/secret+tests/secret+tests/secret00"
+ROOT_KEY_VARIABLES = {"FIRN_ROOT_ACCESS_KEY_ID": KEY_ID, "FIRN_ROOT_SECRET_ACCESS_KEY": SECRET}
+
+
+class Server:
+    """`firn serve` on a free port, which it keeps through restarts. Its log goes to a file in `folder`."""
+
+    def __init__(self, folder, *flags, variables=ROOT_KEY_VARIABLES, **popen_options):
+        self.data = Path(folder) / "data"
+        self.log_file = Path(folder) / "server.log"
+        self.flags, self.variables, self.popen_options = flags, variables, popen_options
+        self.port = 0
+        self.process = None
+        self.session = boto3.Session()
+
+    def start(self):
+        command = [BINARY, "serve", "--data", self.data, "--listen", f"127.0.0.1:{self.port}", *self.flags]
+        with self.log_file.open("ab") as log:
+            self.process = subprocess.Popen(
+                command, env=os.environ | self.variables, stdout=subprocess.PIPE, stderr=log, **self.popen_options
+            )
+        self.banner = self.process.stdout.read1().decode()
+        address = re.search(r"https?://127\.0\.0\.1:(\d+)", self.banner)
+        assert address, f"the server did not start: {self.log_file.read_text()[-2000:]}"
+        self.url, self.port = address[0], int(address[1])
+        return self
+
+    def stop(self):
+        """Drains the server and returns its exit status."""
+        self.process.terminate()
+        self.process.communicate(timeout=60)
+        return self.process.returncode
+
+    def kill(self):
+        if self.process.poll() is None:
+            self.process.kill()
+            self.process.communicate()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+    def log(self):
+        return [json.loads(line) for line in self.log_file.read_text().splitlines()]
+
+    def client(self, service, region=REGION, keys=(KEY_ID, SECRET), verify=None, **config):
+        """A boto3 client that does not retry."""
+        return self.session.client(
+            service,
+            region_name=region,
+            endpoint_url=self.url,
+            aws_access_key_id=keys[0],
+            aws_secret_access_key=keys[1],
+            verify=verify,
+            config=Config(retries={"total_max_attempts": 1}, **config),
+        )
+
+    def catalog(self, bucket_arn, **properties):
+        """PyIceberg's REST catalog, signing with SigV4."""
+        region = bucket_arn.split(":")[3]
+        settings = {
+            "uri": f"{self.url}/iceberg",
+            "warehouse": bucket_arn,
+            "rest.sigv4-enabled": "true",
+            "rest.signing-name": "s3tables",
+            "rest.signing-region": region,
+            "client.region": region,
+            "client.access-key-id": KEY_ID,
+            "client.secret-access-key": SECRET,
+            "s3.endpoint": self.url,
+        }
+        return RestCatalog("firn", **settings | properties)
+
+    def client_variables(self, region=REGION):
+        return {
+            "AWS_ENDPOINT_URL": self.url,
+            "AWS_REGION": region,
+            "AWS_ACCESS_KEY_ID": KEY_ID,
+            "AWS_SECRET_ACCESS_KEY": SECRET,
+        }
+
+    def run(self, *command, check=True, **options):
+        """Runs a client program, such as `aws`, pointed at this server."""
+        environment = os.environ | self.client_variables()
+        done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True, **options)
+        assert done.returncode == 0 or not check, done.stderr
+        return done
