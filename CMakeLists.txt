@@ -9,6 +9,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers -Werror)
 
 include(cmake/dependencies.cmake)
+include(cmake/precompiled_headers.cmake)
 
 # firn_layer(NAME LIBRARY...) builds src/NAME. A layer may use only those before it; tools/layers.py checks the includes.
 function(firn_layer name)
@@ -17,6 +18,7 @@ function(firn_layer name)
   add_library(firn_${name} STATIC ${sources})
   target_include_directories(firn_${name} PUBLIC src)
   target_link_libraries(firn_${name} PUBLIC ${ARGN})
+  target_precompile_headers(firn_${name} REUSE_FROM firn_common_headers)
 endfunction()
 
 firn_layer(platform AWS::aws-checksums Boost::json fmt::fmt OpenSSL::SSL prometheus-cpp::core pugixml::pugixml
@@ -30,3 +32,11 @@ firn_layer(cli firn_app)
 
 add_executable(firn src/cli/main.cc)
 target_link_libraries(firn PRIVATE firn_cli CLI11::CLI11)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.cc)
+add_executable(firn_tests EXCLUDE_FROM_ALL ${test_sources})
+target_include_directories(firn_tests PRIVATE tests/unit)
+target_link_libraries(firn_tests PRIVATE firn_cli GTest::gtest_main)
+# Tests spend their time in the libraries, and compile several times faster unoptimised.
+target_compile_options(firn_tests PRIVATE -O0)
+target_precompile_headers(firn_tests PRIVATE ${FIRN_COMMON_HEADERS} <gtest/gtest.h>)

@@ -70,6 +70,7 @@ use_toolchain() {
   export FIRN_TOOLCHAIN=$environment
   # Relative paths let another clone hit the same compiler cache.
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=${tools%/*} CCACHE_NOHASHDIR=1
+  export CCACHE_SLOPPINESS=pch_defines,time_macros # Needed to cache with precompiled headers.
 }
 
 use_linters() {

@@ -41,7 +41,8 @@ void Flatten(const toml::table& table, const std::string& prefix, const std::str
 }  // namespace
 
 StringMap ReadConfigFile(const std::string& path) {
-  const std::string text = ReadAll(FileBytes(File::Open(path, O_RDONLY)), kMaxFileBytes);
+  FileSource file(File::Open(path, O_RDONLY));
+  const std::string text = ReadAll(file, kMaxFileBytes);
   if (text.find('\0') != std::string::npos) Fail(Code::kInvalid, "{} looks like UTF-16; save it as UTF-8", path);
   StringMap values;
   try {

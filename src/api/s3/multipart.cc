@@ -20,8 +20,9 @@ void ChooseChecksum(const http::Fields& headers, objects::Upload& upload) {
       AsciiUpper(headers.Find("x-amz-checksum-type").value_or(ChecksumType(algorithm != Algorithm::kCrc64Nvme)));
   upload.checksum_algorithm = algorithm;
   upload.composite_checksum = type == ChecksumType(true);
-  if (!upload.composite_checksum && (type != ChecksumType(false) || !IsCrc(algorithm))) {
-    Fail(Code::kInvalid, "x-amz-checksum-type must be COMPOSITE, or FULL_OBJECT with a CRC");
+  if (upload.composite_checksum ? algorithm == Algorithm::kCrc64Nvme
+                                : type != ChecksumType(false) || !IsCrc(algorithm)) {
+    Fail(Code::kInvalid, "x-amz-checksum-type must be FULL_OBJECT with a CRC, or COMPOSITE with any but CRC64NVME");
   }
 }
 

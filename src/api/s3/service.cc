@@ -35,7 +35,8 @@ objects::ObjectPath ReadPath(const http::Request& request, const std::vector<std
 // A presigned URL may carry x-amz- headers in its query.
 http::Request WithHoistedHeaders(http::Request request) {
   for (const auto& [name, value] : request.query) {
-    if (name.starts_with("x-amz-")) request.headers.Add(AsciiLower(name), value);
+    const std::string header = AsciiLower(name);
+    if (header.starts_with("x-amz-") && !request.headers.Has(header)) request.headers.Add(header, value);
   }
   return request;
 }

@@ -34,7 +34,7 @@ ObjectInfo Objects::Write(const access::Caller& caller, const ObjectPath& path, 
   return table ? warehouses_.Write(*table, path, precondition, publish) : publish(precondition);
 }
 
-void Objects::Delete(const access::Caller& caller, const std::string& bucket, std::vector<Deletion>& deletions) const {
+void Objects::Delete(const access::Caller& caller, const std::string& bucket, std::vector<Deletion>& deletions) {
   std::optional<TableRecord> table;
   for (Deletion& deletion : deletions) {
     try {

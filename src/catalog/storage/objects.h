@@ -25,7 +25,7 @@ class Objects {
                           const objects::Precondition& precondition, const Fill& fill);
 
   // Sets each deletion's failure, if it has one.
-  void Delete(const access::Caller& caller, const std::string& bucket, std::vector<Deletion>& deletions) const;
+  void Delete(const access::Caller& caller, const std::string& bucket, std::vector<Deletion>& deletions);
 
   objects::Upload BeginUpload(const access::Caller& caller, objects::Upload upload) const;
   objects::ObjectInfo PutPart(const access::Caller& caller, const objects::ObjectPath& path,

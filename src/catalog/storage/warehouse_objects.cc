@@ -1,5 +1,7 @@
 #include "catalog/storage/warehouse_objects.h"
 
+#include <map>
+
 #include "catalog/state/hidden_objects.h"
 #include "iceberg/codec/metadata_file.h"
 
@@ -66,13 +68,21 @@ objects::ObjectInfo WarehouseObjects::Write(const TableRecord& table, const obje
   }
   if (!IsHidden(path)) return publish(precondition);
   precondition.Check(path, std::nullopt);
+  const std::optional<objects::Object> hidden = context_.store.Open(path);
   objects::ObjectInfo info = publish({});
+  if (hidden && !info.upload_id.empty() && info.upload_id == hidden->info.upload_id) {
+    Fail(Code::kNoSuchUpload, "the upload was completed before, and its object has since been deleted");
+  }
   context_.database.Write([&](db::Transaction& txn) { hidden_objects::Reveal(txn, path); });
   return info;
 }
 
-void WarehouseObjects::Delete(const TableRecord& table, const std::string& bucket,
-                              std::vector<Deletion>& deletions) const {
+void WarehouseObjects::Delete(const TableRecord& table, const std::string& bucket, std::vector<Deletion>& deletions) {
+  // No write may come between a condition and its deletion. The map's order keeps two batches from a deadlock.
+  std::map<std::string, KeyedMutex::Guard> locks;
+  for (const Deletion& deletion : deletions) locks.try_emplace(objects::ObjectPath{bucket, deletion.key}.Uri());
+  for (auto& [uri, lock] : locks) lock = key_locks_.Lock(uri);
+
   std::vector<Deletion*> present;
   for (Deletion& deletion : deletions) {
     if (deletion.failure) continue;

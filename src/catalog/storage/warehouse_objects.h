@@ -28,7 +28,7 @@ class WarehouseObjects {
   objects::ObjectInfo Write(const TableRecord& table, const objects::ObjectPath& path,
                             const objects::Precondition& precondition, const Publish& publish);
   // Skips the deletions that have failed already.
-  void Delete(const TableRecord& table, const std::string& bucket, std::vector<Deletion>& deletions) const;
+  void Delete(const TableRecord& table, const std::string& bucket, std::vector<Deletion>& deletions);
 
  private:
   bool IsHidden(const objects::ObjectPath& path) const;

@@ -10,6 +10,7 @@ namespace firn::aws {
 namespace {
 
 constexpr int kMaxDepth = 16;
+constexpr ptrdiff_t kMaxTags = 200'000;  // Completing the largest upload takes 80,000.
 
 XmlElement Convert(const pugi::xml_node& node, int depth) {
   if (depth > kMaxDepth) Fail(Code::kMalformedXml, "XML is nested deeper than {} levels", kMaxDepth);
@@ -24,11 +25,14 @@ XmlElement Convert(const pugi::xml_node& node, int depth) {
   return element;
 }
 
-// The parser's strings end at NUL, so "a&#0;b" would silently name the object "a".
-bool HasNul(std::string_view text) {
+// The parser's strings end at NUL, and it lets large numbers wrap, so "a&#0;b" would silently name the object "a".
+bool HasBadCharacter(std::string_view text) {
+  constexpr uint32_t kLastCodePoint = 0x10FFFF;
   for (size_t at = text.find("&#"); at != std::string_view::npos; at = text.find("&#", at + 1)) {
-    const size_t end = text.find_first_not_of("x0", at + 2);
-    if (end != std::string_view::npos && text[end] == ';') return true;
+    std::string_view digits = text.substr(at + 2, text.find_first_not_of("x0123456789abcdefABCDEF", at + 2) - at - 2);
+    const int base = ConsumePrefix(digits, "x") ? 16 : 10;
+    const uint32_t code_point = ParseInteger<uint32_t>(digits, base).value_or(0);
+    if (code_point == 0 || code_point > kLastCodePoint) return true;
   }
   return text.find('\0') != std::string_view::npos;
 }
@@ -47,7 +51,8 @@ std::string_view XmlElement::Get(std::string_view child) const {
 }
 
 XmlElement ParseXml(std::string_view text, std::string_view root) {
-  if (HasNul(text)) Fail(Code::kMalformedXml, "XML cannot hold a NUL character");
+  if (std::ranges::count(text, '<') > kMaxTags) Fail(Code::kMalformedXml, "XML may have {} tags", kMaxTags);
+  if (HasBadCharacter(text)) Fail(Code::kMalformedXml, "the XML has a NUL, or a reference to no character");
   pugi::xml_document document;
   // White space is kept because a key may consist of it.
   const unsigned options = pugi::parse_default | pugi::parse_ws_pcdata | pugi::parse_doctype;

@@ -23,7 +23,7 @@ class Budget {
     // Fails with kBusy, at once, when the budget is spent.
     void Grow(size_t amount) {
       amount_ += amount;
-      if ((budget_.used_ += amount) > budget_.limit_) {
+      if (budget_.used_.fetch_add(amount) + amount > budget_.limit_) {
         Fail(Code::kBusy, "the server is at its limit of {} {}; try again", budget_.limit_, budget_.unit_);
       }
     }

@@ -57,8 +57,7 @@ std::optional<std::string> FromBase64(std::string_view text) {
   const int size = EVP_DecodeBlock(reinterpret_cast<uint8_t*>(bytes.data()),
                                    reinterpret_cast<const uint8_t*>(text.data()), static_cast<int>(text.size()));
   if (size != static_cast<int>(bytes.size())) return std::nullopt;
-  bytes.resize(bytes.size() - padding);
-  return bytes;
+  return bytes.substr(0, bytes.size() - padding);
 }
 
 std::string PercentEncode(std::string_view bytes, std::string_view keep) {

@@ -161,4 +161,12 @@ void File::SetAttribute(const char* name, std::string_view value) const {
   }
 }
 
+size_t FileSource::Read(std::span<char> into) {
+  while (true) {
+    const ssize_t got = read(file_.descriptor(), into.data(), into.size());
+    if (got >= 0) return static_cast<size_t>(got);
+    if (errno != EINTR) FailWithErrno("read", file_.path());
+  }
+}
+
 }  // namespace firn

@@ -76,6 +76,16 @@ class File {
   std::string path_;  // For messages.
 };
 
+// Reads a file or a pipe from its present position.
+class FileSource final : public Source {
+ public:
+  explicit FileSource(File file) : file_(std::move(file)) {}
+  size_t Read(std::span<char> into) override;
+
+ private:
+  File file_;
+};
+
 // The bytes of a file that nobody changes while it is open.
 class FileBytes final : public RandomAccess {
  public:

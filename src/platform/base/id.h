@@ -23,6 +23,6 @@ struct Id {
 }  // namespace firn
 
 template <typename Tag, typename T>
-struct std::hash<firn::Id<Tag, T>> {
+struct std::hash<firn::Id<Tag, T>> {  // NOLINT(bugprone-std-namespace-modification): a permitted specialisation.
   size_t operator()(const firn::Id<Tag, T>& id) const { return std::hash<T>{}(id.value); }
 };

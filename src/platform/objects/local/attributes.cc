@@ -8,8 +8,8 @@
 namespace firn::objects {
 namespace {
 
-// ext4 keeps all of a file's attributes in one 4 KiB block.
-constexpr size_t kMaxAttributeBytes = 3600;
+// ext4 keeps all of a file's attributes in one 4 KiB block, which must also hold two ETags and checksums.
+constexpr size_t kMaxHeadersBytes = 3400;
 
 const char* AttributeName(Role role) { return role == Role::kObject ? "user.firn.object" : "user.firn.part"; }
 
@@ -23,7 +23,13 @@ void CheckAttributesWork(const File& folder) {
   }
 }
 
+void CheckHeadersFit(const StringMap& headers) {
+  if (JsonWriter().Value(headers).TakeText().size() <= kMaxHeadersBytes) return;
+  Fail(Code::kMetadataTooLarge, "an object's headers and metadata may take {} bytes, names included", kMaxHeadersBytes);
+}
+
 void WriteInfo(const File& file, Role role, const ObjectInfo& info) {
+  CheckHeadersFit(info.headers);
   JsonWriter out;
   out.BeginObject().Member("etag", info.etag);
   if (info.checksum) {
@@ -31,11 +37,7 @@ void WriteInfo(const File& file, Role role, const ObjectInfo& info) {
   }
   if (!info.headers.empty()) out.Member("headers", info.headers);
   if (!info.upload_id.empty()) out.Member("upload", info.upload_id);
-  const std::string text = out.EndObject().TakeText();
-  if (text.size() > kMaxAttributeBytes) {
-    Fail(Code::kMetadataTooLarge, "the object's headers and metadata take over {} bytes", kMaxAttributeBytes);
-  }
-  file.SetAttribute(AttributeName(role), text);
+  file.SetAttribute(AttributeName(role), out.EndObject().TakeText());
 
   const int64_t millis = EpochMillis(info.modified);
   const timespec modified{.tv_sec = millis / 1000, .tv_nsec = millis % 1000 * 1'000'000};

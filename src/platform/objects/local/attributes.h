@@ -12,6 +12,7 @@ enum class Role { kObject, kPart };
 // Fails with a reason if the folder's file system has no extended attributes.
 void CheckAttributesWork(const File& folder);
 
+void CheckHeadersFit(const StringMap& headers);
 void WriteInfo(const File& file, Role role, const ObjectInfo& info);
 
 // A file that was copied in without its attribute gets an ETag from its size and time.

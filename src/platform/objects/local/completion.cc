@@ -59,16 +59,18 @@ std::optional<aws::Checksum> JoinChecksums(const Parts& parts, bool composite) {
 
 }  // namespace
 
+std::string MultipartEtag(const std::vector<PartClaim>& parts) {
+  std::string md5s;
+  for (const PartClaim& part : parts) md5s += FromHex(part.etag).value_or("");
+  return fmt::format("{}-{}", ToHex(Digest(Algorithm::kMd5, md5s)), parts.size());
+}
+
 ObjectInfo DescribeCompleted(const Upload& upload, const Completion& completion, const std::vector<Part>& stored) {
   const Parts parts = ClaimedParts(completion.parts, stored);
   ObjectInfo info{
       .checksum = JoinChecksums(parts, upload.composite_checksum), .headers = upload.headers, .upload_id = upload.id};
-  std::string md5s;
-  for (const ObjectInfo* part : parts) {
-    info.size += part->size;
-    md5s += FromHex(part->etag).value_or("");
-  }
-  info.etag = fmt::format("{}-{}", ToHex(Digest(Algorithm::kMd5, md5s)), parts.size());
+  for (const ObjectInfo* part : parts) info.size += part->size;
+  info.etag = MultipartEtag(completion.parts);
   if (completion.size && *completion.size != info.size) {
     Fail(Code::kInvalid, "the parts hold {} bytes, not the {} stated", info.size, *completion.size);
   }

@@ -55,10 +55,15 @@ void CheckIntact(File file, const PartClaim& part) {
 }  // namespace
 
 Uploads::Uploads(File root, const File& spool, Tree& tree, const Clock& clock)
-    : root_(std::move(root)), spool_(spool), tree_(tree), clock_(clock), process_mark_(ToHex(RandomBytes(8))) {}
+    : root_(std::move(root)), spool_(spool), tree_(tree), clock_(clock), process_mark_(ToHex(RandomBytes(8))) {
+  for (const FolderEntry& entry : root_.Entries()) {
+    if (!Find(entry.name)) root_.RemoveTree(entry.name);  // Half begun or half removed at a crash.
+  }
+}
 
 Upload Uploads::Begin(Upload upload) {
   CheckKey(upload.path.key);
+  CheckHeadersFit(upload.headers);
   upload.initiated = clock_.Now();
   upload.id = fmt::format("{:012x}{}{}", EpochMillis(upload.initiated), ToHex(RandomBytes(8)), process_mark_);
   SpoolFile description(spool_);
@@ -131,6 +136,7 @@ ObjectInfo Uploads::Complete(const ObjectPath& path, const std::string& id, cons
   const auto lock = upload_locks_.Lock(id);
   if (const std::optional<Object> made = tree_.Open(path); made && !id.empty() && made->info.upload_id == id) {
     if (const std::optional<Upload> left_over = Find(id)) Remove(*left_over);
+    if (made->info.etag != MultipartEtag(completion.parts)) FailAsUnknown(id);
     return made->info;
   }
   const Upload upload = Get(path, id);

@@ -1,0 +1,28 @@
+#include "access/authenticator.h"
+
+#include "access/authorizer.h"
+#include "support/helpers.h"
+
+namespace firn::access {
+namespace {
+
+TEST(Authenticator, ATokenLastsItsLifetimeAndDiesWithItsKey) {
+  testing::ManualClock clock;
+  const Authenticator authenticator({"KEY", "secret"}, clock);
+  const std::string token = authenticator.IssueToken(authenticator.FromSecret({"KEY", "secret"}));
+  clock.Advance(kTokenLifetime - Millis(1));
+  EXPECT_EQ(authenticator.FromToken(token).arn, "arn:aws:iam::123456789012:root");
+  EXPECT_FAILS(Authenticator({"KEY", "rotated"}, clock).FromToken(token), kBadToken, "not valid");
+  EXPECT_FAILS(authenticator.FromToken("9" + token), kBadToken, "not valid");
+  clock.Advance(Millis(1));
+  EXPECT_FAILS(authenticator.FromToken(token), kBadToken, "expired");
+}
+
+TEST(RootAuthorizer, ADenialNamesTheCallerTheActionAndTheResource) {
+  const Caller root{.account = "111111111111", .arn = RootArn("111111111111")};
+  EXPECT_FAILS(RootAuthorizer().Check(root, "s3:GetObject", {"arn:aws:s3:::b/k", "222222222222"}), kOtherAccount,
+               "111111111111:root is not authorized to perform: s3:GetObject on resource: arn:aws:s3:::b/k");
+}
+
+}  // namespace
+}  // namespace firn::access
