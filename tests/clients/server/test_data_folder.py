@@ -1,5 +1,5 @@
-import sqlite3
-from contextlib import closing
+import subprocess
+import sys
 
 from support.s3_process import refusal_to_serve
 
@@ -14,8 +14,9 @@ def test_a_second_server_is_told_who_has_the_folder(server, s3):
 def test_a_folder_from_a_newer_version_is_refused_untouched(own_server):
     own_server.stop()
     database = own_server.data / "firn.db"
-    with closing(sqlite3.connect(database)) as connection, connection:
-        connection.execute("INSERT INTO schema_migrations (version) VALUES (9999)")
+    # In a process of its own, because sqlite3 may need a newer C++ library than the one PyArrow has loaded.
+    statement = "INSERT INTO schema_migrations (version) VALUES (9999)"
+    subprocess.run([sys.executable, "-m", "sqlite3", database, statement], check=True)
     before = database.read_bytes()
     assert "newer Firn" in refusal_to_serve(own_server.data)
     assert database.read_bytes() == before
