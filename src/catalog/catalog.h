@@ -29,6 +29,7 @@ struct Catalog {
   WriteBehind write_behind{context.database, writer, options.write_delay};
   Finder finder{context};
   BucketResolver resolver{context};
+  WarehouseObjects warehouses{context, writer};
   Committer committer{context, cache, write_behind};
 
   // The operations, each of which takes its caller.
@@ -38,10 +39,10 @@ struct Catalog {
   Tables tables{context, finder, versions, write_behind};
   Commits commits{context, finder, versions, committer};
   Views views{context, finder, committer};
-  Registrar registrar{context, finder, resolver, writer, write_behind, committer};
+  Registrar registrar{context, finder, resolver, warehouses, writer, write_behind, committer};
   Receipts receipts{context};
   ObjectBuckets object_buckets{context};
-  Objects objects{context, resolver, object_buckets, writer};
+  Objects objects{context, resolver, object_buckets, warehouses};
 };
 
 }  // namespace firn::catalog

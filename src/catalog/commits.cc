@@ -15,6 +15,8 @@ namespace {
 using iceberg::TableMetadata;
 using iceberg::Update;
 
+constexpr ptrdiff_t kMaxUpdates = 10'000;
+
 template <typename Wanted>
 const Wanted* FindUpdate(const std::vector<Update>& updates) {
   for (const Update& update : updates) {
@@ -51,12 +53,21 @@ void SetFirstVersion(Landing& landing, const std::vector<Update>& updates, Insta
   landing.file_content = landing.table_version->json;
 }
 
-void CheckEachTableOnce(const std::vector<TableChange>& changes) {
+// Most updates search one of the table's lists, under its lock. Removing snapshots does not, and Java sends one for
+// each.
+void CheckUpdateCount(const std::vector<Update>& updates) {
+  const auto counts = [](const Update& update) { return !std::holds_alternative<iceberg::RemoveSnapshots>(update); };
+  if (std::ranges::count_if(updates, counts) <= kMaxUpdates) return;
+  Fail(Code::kInvalid, "a commit takes {} updates to a table, beside remove-snapshots", kMaxUpdates);
+}
+
+void CheckExtent(const std::vector<TableChange>& changes) {
   if (changes.empty() || changes.size() > Commits::kMaxTablesPerCommit) {
     Fail(Code::kInvalid, "a commit takes 1 to {} tables", Commits::kMaxTablesPerCommit);
   }
   std::set<std::string> seen;
   for (const TableChange& one : changes) {
+    CheckUpdateCount(one.change.updates);
     if (seen.insert(one.name.bucket.Arn() + "/" + one.name.ToString()).second) continue;
     Fail(Code::kInvalid, "the commit names the table {} twice", one.name.ToString());
   }
@@ -90,7 +101,7 @@ TableVersionPtr Commits::Stage(const access::Caller& caller, const TableName& na
 }
 
 std::vector<LoadedTable> Commits::Commit(const access::Caller& caller, const std::vector<TableChange>& changes) const {
-  CheckEachTableOnce(changes);
+  CheckExtent(changes);
   std::map<TableId, std::pair<size_t, TableRecord>> in_lock_order;
   for (size_t i = 0; i < changes.size(); ++i) {
     if (changes[i].change.CreatesTable()) continue;
@@ -147,12 +158,17 @@ Landing Commits::PlanUpdate(const TableRecord& record, const iceberg::Change& ch
   Landing landing{.record = record, .table_version = base};
   if (change.updates.empty()) return landing;
 
-  TableMetadata table = iceberg::Apply(base->metadata, change.updates, {EpochMillis(now), base->location});
+  std::vector<Update> updates = change.updates;
+  // Version 1 may lack a UUID, but a table that was upgraded without one could not be read again.
+  if (base->metadata.uuid.empty() && FindUpdate<iceberg::AssignUuid>(updates) == nullptr) {
+    updates.emplace_back(iceberg::AssignUuid{NewUuid()});
+  }
+  TableMetadata table = iceberg::Apply(base->metadata, updates, {EpochMillis(now), base->location});
   CheckStaysInWarehouse(record.warehouse, table.location, table.properties);
   SetVersion(landing, std::move(table));
   // In an ordinary bucket clients can remove the base file, so nothing may depend on it.
   if (HasOwnBucket(record.warehouse)) {
-    landing.updates = iceberg::PrintUpdates(change.updates);
+    landing.updates = iceberg::PrintUpdates(updates);
   } else {
     landing.file_content = landing.table_version->json;
   }

@@ -82,6 +82,7 @@ TableRecord Registrar::Repoint(const access::Caller& caller, const TableRecord& 
                                bool same_uuid) const {
   // The new file becomes the base, so the journal must be empty. The file may also be one of the journal's.
   if (locked.HasJournal()) writer_.CatchUpFully(locked.id);
+  const auto file_stays = warehouses_.Freeze(path);
   const Described file = Describe(locked.kind, path);
   if (same_uuid && !locked.uuid.empty() && !EqualsIgnoringCase(file.uuid, locked.uuid)) {
     Fail(Code::kInvalid, "{} describes another table: its UUID is {}, not {}", path.Uri(), Excerpt(file.uuid),
@@ -112,6 +113,7 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   if (owner && owner->state == State::kLive) FailAsOwned(owner->warehouse, *owner);
   if (owner && owner->HasJournal()) writer_.CatchUpFully(owner->id);
 
+  const auto file_stays = warehouses_.Freeze(path);
   const Described file = Describe(kind, path);
   record.warehouse = WarehouseOf(path, file.location);
   Landing landing = file.LandingFor(record, path);

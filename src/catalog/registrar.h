@@ -4,17 +4,19 @@
 
 #include "catalog/committer.h"
 #include "catalog/storage/bucket_resolver.h"
+#include "catalog/storage/warehouse_objects.h"
 
 namespace firn::catalog {
 
 // Points tables and views at metadata files that a client wrote. Each file is read and checked first.
 class Registrar {
  public:
-  Registrar(const Context& context, Finder& finder, const BucketResolver& resolver, StoreWriter& writer,
-            WriteBehind& write_behind, const Committer& committer)
+  Registrar(const Context& context, Finder& finder, const BucketResolver& resolver, WarehouseObjects& warehouses,
+            StoreWriter& writer, WriteBehind& write_behind, const Committer& committer)
       : context_(context),
         finder_(finder),
         resolver_(resolver),
+        warehouses_(warehouses),
         writer_(writer),
         write_behind_(write_behind),
         committer_(committer) {}
@@ -39,6 +41,7 @@ class Registrar {
   Context context_;
   Finder& finder_;
   const BucketResolver& resolver_;
+  WarehouseObjects& warehouses_;
   StoreWriter& writer_;
   WriteBehind& write_behind_;
   const Committer& committer_;

@@ -35,7 +35,7 @@ bool StoreWriter::CatchUp(const TableId& table, size_t backlog_limit) {
     WriteMetadataFile(context_.store, newest->location, newest->json);
     next = OldestWanted(*history, *newest);
   }
-  WritePointer(history->record);
+  WritePointer(history->record.warehouse);
 
   TableVersionPtr base;
   for (size_t written = 0; next + 1 < entries.size() && written < backlog_limit; ++written, ++next) {
@@ -67,7 +67,13 @@ std::optional<journal::History> StoreWriter::ReadHistory(const TableId& table) c
   return context_.database.Read([&](db::Transaction& txn) { return journal::Read(txn, table); });
 }
 
-void StoreWriter::WritePointer(const TableRecord& record) const {
+// The owner is read under the lock, since a warehouse can pass from a dropped table to a new one.
+void StoreWriter::WritePointer(const std::string& location) {
+  const auto lock = pointer_locks_.Lock(location);
+  const auto owner =
+      context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, location); });
+  if (!owner) return;
+  const TableRecord& record = *owner;
   JsonWriter out;
   out.BeginObject().Member("arn", record.Arn().ToString()).Member("type", AsciiLower(record.Noun()));
   out.Member("namespace", record.name.space).Member("name", record.name.name);

@@ -25,12 +25,13 @@ class StoreWriter {
 
  private:
   std::optional<journal::History> ReadHistory(const TableId& table) const;
-  void WritePointer(const TableRecord& record) const;
+  void WritePointer(const std::string& location);
 
   Context context_;
   Versions& versions_;
   VersionCache& cache_;
   KeyedMutex table_locks_;
+  KeyedMutex pointer_locks_;
 };
 
 }  // namespace firn::catalog

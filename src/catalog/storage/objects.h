@@ -12,8 +12,8 @@ namespace firn::catalog {
 // The object store as clients see it: ObjectStore's operations, authorised, over ordinary buckets and warehouses.
 class Objects {
  public:
-  Objects(const Context& context, const BucketResolver& resolver, ObjectBuckets& buckets, StoreWriter& writer)
-      : store_(context.store), resolver_(resolver), buckets_(buckets), warehouses_(context, writer) {}
+  Objects(const Context& context, const BucketResolver& resolver, ObjectBuckets& buckets, WarehouseObjects& warehouses)
+      : store_(context.store), resolver_(resolver), buckets_(buckets), warehouses_(warehouses) {}
 
   // Fails with kNoSuchObject.
   objects::Object Open(const access::Caller& caller, const objects::ObjectPath& path) const;
@@ -46,7 +46,7 @@ class Objects {
   objects::ObjectStore& store_;
   const BucketResolver& resolver_;
   ObjectBuckets& buckets_;
-  WarehouseObjects warehouses_;
+  WarehouseObjects& warehouses_;
 };
 
 }  // namespace firn::catalog

@@ -19,6 +19,13 @@ bool WarehouseObjects::IsHidden(const objects::ObjectPath& path) const {
   return context_.database.Read([&](db::Transaction& txn) { return hidden_objects::IsHidden(txn, path); });
 }
 
+bool WarehouseObjects::IsStoodOn(const std::string& warehouse, const objects::ObjectPath& path) const {
+  if (!iceberg::IsMetadataFileName(path.key)) return false;
+  const auto owner =
+      context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, warehouse); });
+  return owner && (path.Uri() == owner->metadata_location || path.Uri() == owner->base_location);
+}
+
 std::optional<objects::Object> WarehouseObjects::Open(const TableRecord& table, const objects::ObjectPath& path) const {
   if (IsHidden(path)) return std::nullopt;
   if (table.HasJournal() && iceberg::IsMetadataFileName(path.key)) writer_.WriteIfJournalled(table.id, path);
@@ -61,8 +68,8 @@ objects::Listing WarehouseObjects::ListVisible(objects::ListQuery query) const {
 
 objects::ObjectInfo WarehouseObjects::Write(const TableRecord& table, const objects::ObjectPath& path,
                                             const objects::Precondition& precondition, const Publish& publish) {
-  const auto lock = key_locks_.Lock(path.Uri());
-  if (path.Uri() == table.metadata_location || path.Uri() == table.base_location) {
+  const auto lock = Freeze(path);
+  if (IsStoodOn(table.warehouse, path)) {
     precondition.Check(path, Open(table, path));
     throw InUse(path, table);
   }

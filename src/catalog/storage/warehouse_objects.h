@@ -30,8 +30,12 @@ class WarehouseObjects {
   // Skips the deletions that have failed already.
   void Delete(const TableRecord& table, const std::string& bucket, std::vector<Deletion>& deletions);
 
+  // While this is held, no client changes or deletes the object.
+  KeyedMutex::Guard Freeze(const objects::ObjectPath& path) { return key_locks_.Lock(path.Uri()); }
+
  private:
   bool IsHidden(const objects::ObjectPath& path) const;
+  bool IsStoodOn(const std::string& warehouse, const objects::ObjectPath& path) const;
   objects::Listing ListVisible(objects::ListQuery query) const;
 
   Context context_;

@@ -92,7 +92,23 @@ class TableEditor {
     last_spec_ = AddOrReuse(table_.specs, spec, SpecId(0));
     if (table_.specs.size() == before) return;
     spec.Validate(SchemaForNewLayout());
+    if (table_.format_version > 1)
+      std::ranges::for_each(spec.fields, [this](const auto& field) { CheckIdIsNotReused(field); });
     table_.last_partition_id = highest;
+  }
+
+  // Engines join the fields of all specs by id, and fail on two meanings for one.
+  void CheckIdIsNotReused(const PartitionField& field) const {
+    const auto clashes = [&](const PartitionField& old) {
+      const bool either_dropped =
+          old.transform.kind == TransformKind::kVoid || field.transform.kind == TransformKind::kVoid;
+      return old.id == field.id &&
+             (old.source_id != field.source_id || (old.transform != field.transform && !either_dropped));
+    };
+    for (const PartitionSpec& spec : table_.specs) {
+      if (std::ranges::none_of(spec.fields, clashes)) continue;
+      Fail(Code::kInvalid, "the partition field id {} means something else in spec {}", field.id, spec.id);
+    }
   }
 
   // The same partitioning keeps its id through all specs.
@@ -285,7 +301,7 @@ class TableEditor {
     int64_t at = table_.last_updated_ms;
     if (added_snapshots_.contains(main->snapshot_id)) at = table_.FindSnapshot(main->snapshot_id)->timestamp_ms;
     // One client's wrong clock must not make the table unreadable for all.
-    if (at > table_.last_updated_ms + kClockToleranceMs) at = table_.last_updated_ms;
+    if (at > stamp_.now_ms + kClockToleranceMs) at = table_.last_updated_ms;
     if (!table_.snapshot_log.empty()) at = std::max(at, table_.snapshot_log.back().timestamp_ms);
     table_.last_updated_ms = std::max(table_.last_updated_ms, at);
     table_.snapshot_log.Append({at, main->snapshot_id});

@@ -13,7 +13,7 @@
 #include "platform/base/text.h"
 
 namespace boost::json {
-class value;
+class value;  // NOLINT(readability-identifier-naming)
 }
 
 namespace firn {

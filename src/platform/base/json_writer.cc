@@ -41,7 +41,7 @@ JsonWriter& JsonWriter::Value(std::string_view text) {
   while (!text.empty()) {
     size_t plain = 0;
     while (plain < text.size() && IsPlain(text[plain])) ++plain;
-    tail_.append(text.data(), plain);
+    tail_ += text.substr(0, plain);
     text.remove_prefix(plain);
     if (!text.empty()) text.remove_prefix(AppendSpecial(tail_, text));
   }

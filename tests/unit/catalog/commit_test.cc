@@ -119,6 +119,15 @@ TEST_F(CommitContract, ACreateThatFailsLeavesNoFileAndOneThatMayHaveLandedKeepsI
   EXPECT_TRUE(catalog->tables.Load(root, Name("t")).version->metadata.exists());
 }
 
+TEST_F(CommitContract, TooManyUpdatesAreRefusedButAnyNumberOfSnapshotsCanBeRemoved) {
+  Create("t");
+  const auto commit = [&](const iceberg::Update& update) {
+    catalog->commits.Commit(root, {{Name("t"), {{}, {10'001, update}}}});
+  };
+  EXPECT_FAILS(commit(iceberg::SetProperties{}), kInvalid, "10000 updates");
+  EXPECT_NO_THROW(commit(iceberg::RemoveSnapshots{{iceberg::SnapshotId(1)}}));
+}
+
 TEST_F(CommitContract, AReceiptLandsWithItsChangeAndExpires) {
   const TableId id = Create("t").record.id;
   access::Caller retrying = root;

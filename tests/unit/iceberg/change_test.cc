@@ -38,6 +38,12 @@ TEST(Apply, TheLogsNeverRunBackwardsWhateverTheClocksSay) {
   EXPECT_LE(table.last_updated_ms, kNow + 3'600'000);
 }
 
+TEST(Apply, AFastClientClockDoesNotPushTheTableFurtherAheadWithEachCommit) {
+  TableMetadata table = NewTable();
+  for (int64_t i = 1; i <= 10; ++i) table = AppendAt(table, kNow + (i * 59'000), kNow);
+  EXPECT_EQ(table.last_updated_ms, kNow + 59'000);
+}
+
 TEST(Apply, RemovingASnapshotCutsTheLogSoThatTimeTravelFindsNoGap) {
   TableMetadata table = NewTable();
   for (int i = 0; i < 4; ++i) table = AppendAt(table, kNow + i, kNow + i);
