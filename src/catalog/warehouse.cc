@@ -15,8 +15,6 @@ constexpr std::string_view kBucketSuffix = "--table-s3";
 constexpr std::array<std::string_view, 4> kPathProperties = {property::kDataPath, property::kMetadataPath,
                                                              "write.object-storage.path", "write.folder-storage.path"};
 
-std::string_view WithoutFinalSlashes(std::string_view path) { return path.substr(0, path.find_last_not_of('/') + 1); }
-
 }  // namespace
 
 std::string NewWarehouse(const TableId& table) {
@@ -53,10 +51,9 @@ void CheckStaysInWarehouse(std::string_view warehouse, std::string_view location
 
 std::string NextMetadataLocation(std::string_view location, const StringMap& properties,
                                  const std::optional<std::string>& previous) {
-  const std::string usual = fmt::format("{}/metadata", WithoutFinalSlashes(location));
-  const objects::ObjectPath path = ParseLocation(
-      fmt::format("{}/{}", WithoutFinalSlashes(property::Text(properties, property::kMetadataPath, usual)),
-                  iceberg::NextMetadataFileName(previous, property::GzipsMetadata(properties))));
+  const objects::ObjectPath path =
+      ParseLocation(fmt::format("{}/{}", property::Folder(properties, property::kMetadataPath, location, "metadata"),
+                                iceberg::NextMetadataFileName(previous, property::GzipsMetadata(properties))));
   objects::CheckKey(path.key);
   return path.Uri();
 }

@@ -1,62 +1,58 @@
 #include <CLI/CLI.hpp>
 
-#include "app/config.h"
-#include "cli/server_commands.h"
+#include "cli/command.h"
 
 namespace firn::cli {
 namespace {
 
-constexpr int kFailed = 1;
-constexpr int kBadUsage = 2;
-
-CLI::Option* AddFlag(CLI::App& command, const std::string& name, const std::string& help, StringMap& flags) {
-  const auto store = [&flags, name](const std::string& value) { flags[name] = value; };
-  return command.add_option_function<std::string>("--" + name, store, help)->take_last();
+std::vector<Command> AllCommands() {
+  return {
+      ServeCommand(),
+      EnvCommand(),
+  };
 }
 
-// All the settings that have a flag, or only those named.
-void AddSettings(CLI::App& command, StringMap& flags, const std::set<std::string_view>& only = {}) {
-  AddFlag(command, "config", "TOML file with any of these settings", flags)->type_name("FILE");
-  for (const app::Setting& setting : app::Settings()) {
-    if (setting.value_name.empty() || (!only.empty() && !only.contains(setting.name))) continue;
-    AddFlag(command, std::string(setting.name), std::string(setting.help), flags)
-        ->type_name(std::string(setting.value_name))
-        ->default_str(std::string(setting.fallback));
+void AddOption(CLI::App& parser, const Option& option, Arguments& arguments) {
+  using enum Option::Kind;
+  auto& values = arguments.values;
+  if (option.kind == kSwitch) {
+    parser.add_flag_callback("--" + option.name, [&] { values[option.name] = {"true"}; }, option.help);
+    return;
   }
+  const bool positional = option.kind == kPositional || option.kind == kPositionals;
+  const auto store = [&](const std::vector<std::string>& given) { values[option.name] = given; };
+  CLI::Option* added =
+      parser.add_option_function<std::vector<std::string>>((positional ? "" : "--") + option.name, store, option.help);
+  added->type_name(option.value_name)->default_str(option.fallback)->required(positional);
+  if (option.kind != kPositionals) added->allow_extra_args(false);
+  if (option.kind == kValue || option.kind == kPositional) added->expected(1)->take_last();
 }
 
-int Run(int count, char** arguments) {
+int Run(int count, char** words) {
   CLI::App firn("Firn: a self-hosted Amazon S3 Tables.", "firn");
   firn.require_subcommand(1);
-  StringMap flags;
-
-  CLI::App* serve = firn.add_subcommand("serve", "Run the server");
-  AddSettings(*serve, flags);
-  serve->footer(
-      "Each flag is also a variable, as FIRN_LISTEN is for --listen. The root key comes from FIRN_ROOT_ACCESS_KEY_ID "
-      "and "
-      "FIRN_ROOT_SECRET_ACCESS_KEY, or is generated on the first start.");
-  serve->callback([&] { RunServe(arguments[0], flags); });
-
-  CLI::App* env = firn.add_subcommand("env", "Print the export lines that point AWS clients at the local server");
-  AddSettings(*env, flags, {"data", "region"});
-  env->footer("Use it as: eval \"$(firn env)\"");
-  env->callback([&] { RunEnv(flags); });
-
+  const std::vector<Command> commands = AllCommands();
+  Arguments arguments{.program = words[0]};
+  int status = kSucceeded;
+  for (const Command& command : commands) {
+    CLI::App* parser = firn.add_subcommand(command.name, command.summary)->footer(command.footer);
+    parser->callback([&] { status = command.run(arguments); });
+    for (const Option& option : command.options) AddOption(*parser, option, arguments);
+  }
   try {
-    firn.parse(count, arguments);
-    return 0;
+    firn.parse(count, words);
+    return status;
   } catch (const CLI::ParseError& error) {
-    return firn.exit(error) == 0 ? 0 : kBadUsage;
+    return firn.exit(error) == 0 ? kSucceeded : kBadUsage;
   }
 }
 
 }  // namespace
 }  // namespace firn::cli
 
-int main(int count, char** arguments) {
+int main(int count, char** words) {
   try {
-    return firn::cli::Run(count, arguments);
+    return firn::cli::Run(count, words);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "firn: %s\n", error.what());
     return firn::cli::kFailed;

@@ -1,16 +1,35 @@
-#include "cli/server_commands.h"
+// The two commands that work on a data folder.
 
 #include <cstdio>
 #include <filesystem>
+#include <set>
 
 #include "app/data_folder.h"
 #include "app/serve.h"
+#include "cli/command.h"
 #include "cli/shell.h"
 
 namespace firn::cli {
 namespace {
 
-std::string EnvCommand(const std::string& program, const StringMap& flags, const app::Config& config) {
+// All the settings that have a flag, or only those named.
+std::vector<Option> SettingOptions(const std::set<std::string_view>& only = {}) {
+  std::vector<Option> options = {{Option::Kind::kValue, "config", "TOML file with any of these settings", "FILE"}};
+  for (const app::Setting& setting : app::Settings()) {
+    if (setting.value_name.empty() || (!only.empty() && !only.contains(setting.name))) continue;
+    options.push_back({Option::Kind::kValue, std::string(setting.name), std::string(setting.help),
+                       std::string(setting.value_name), std::string(setting.fallback)});
+  }
+  return options;
+}
+
+StringMap FlagsOf(const Arguments& arguments) {
+  StringMap flags;
+  for (const auto& [name, values] : arguments.values) flags.emplace(name, values.back());
+  return flags;
+}
+
+std::string EnvCommandLine(const std::string& program, const StringMap& flags, const app::Config& config) {
   std::string command =
       ShellWord(program) + " env --data " + ShellWord(std::filesystem::absolute(config.data).string());
   if (const auto file = flags.find("config"); file != flags.end()) {
@@ -19,21 +38,22 @@ std::string EnvCommand(const std::string& program, const StringMap& flags, const
   return command;
 }
 
-}  // namespace
-
-void RunServe(const std::string& program, const StringMap& flags) {
+int Serve(const Arguments& arguments) {
+  const StringMap flags = FlagsOf(arguments);
   const app::Config config = app::LoadConfig(flags, app::ProcessEnvironment());
   app::Serve(config, [&](const std::string& url) {
     const std::string banner = fmt::format(
         "Firn is serving {}\n\nNext, in another terminal:\n\n  eval \"$({})\"\n  aws s3tables create-table-bucket "
         "--name lake\n\n",
-        url, EnvCommand(program, flags, config));
+        url, EnvCommandLine(arguments.program, flags, config));
     std::fputs(banner.c_str(), stdout);
     std::fflush(stdout);
   });
+  return kSucceeded;
 }
 
-void RunEnv(const StringMap& flags) {
+int PrintEnv(const Arguments& arguments) {
+  const StringMap flags = FlagsOf(arguments);
   const app::Config config = app::LoadConfig(flags, app::ProcessEnvironment());
   const std::optional<app::Announcement> server = app::ReadAnnouncement(config.data);
   if (!server)
@@ -54,6 +74,21 @@ void RunEnv(const StringMap& flags) {
   set("AWS_ACCESS_KEY_ID", key->access_key_id);
   set("AWS_SECRET_ACCESS_KEY", key->secret);
   set("AWS_EC2_METADATA_DISABLED", "true");
+  return kSucceeded;
+}
+
+}  // namespace
+
+Command ServeCommand() {
+  return {"serve", "Run the server",
+          "Each flag is also a variable, as FIRN_LISTEN is for --listen. The root key comes from "
+          "FIRN_ROOT_ACCESS_KEY_ID and FIRN_ROOT_SECRET_ACCESS_KEY, or is generated on the first start.",
+          SettingOptions(), Serve};
+}
+
+Command EnvCommand() {
+  return {"env", "Print the export lines that point AWS clients at the local server", "Use it as: eval \"$(firn env)\"",
+          SettingOptions({"data", "region"}), PrintEnv};
 }
 
 }  // namespace firn::cli

@@ -11,6 +11,15 @@ dependencies:
   - cli11=2.7
   - fmt=12.1
   - gtest=1.17
+  - libarrow=25
+  - libarrow-compute=25
+  - libparquet=25
+  - croaring=4.7
+  - libcurl=8
+  - libiconv=1.18
+  - libutf8proc=2.11
+  - snappy=1.2
+  - zstd=1.5
   - libboost-devel=1.91
   - libsqlite=3.53
   - openssl=3.6

@@ -18,6 +18,12 @@ std::string_view Text(const StringMap& properties, std::string_view name, std::s
   return found == properties.end() ? fallback : found->second;
 }
 
+std::string Folder(const StringMap& properties, std::string_view name, std::string_view location,
+                   std::string_view usual) {
+  const auto trimmed = [](std::string_view path) { return path.substr(0, path.find_last_not_of('/') + 1); };
+  return std::string(trimmed(Text(properties, name, fmt::format("{}/{}", trimmed(location), usual))));
+}
+
 int64_t Integer(const StringMap& properties, std::string_view name, int64_t fallback) {
   if (!properties.contains(name)) return fallback;
   const std::optional<int64_t> value = ParseInteger(Text(properties, name));

@@ -23,6 +23,10 @@ bool Flag(const StringMap& properties, std::string_view name, bool fallback);
 bool GzipsMetadata(const StringMap& properties);
 int64_t PreviousVersionsKept(const StringMap& properties);
 
+// The folder that the property names, or else LOCATION/USUAL. Without a final slash.
+std::string Folder(const StringMap& properties, std::string_view name, std::string_view location,
+                   std::string_view usual);
+
 std::string_view Text(const StringMap& properties, std::string_view name, std::string_view fallback = {});
 
 }  // namespace firn::iceberg::property

@@ -40,7 +40,11 @@ std::string NewUuid() {
   std::string bytes = RandomBytes(16);
   bytes[6] = static_cast<char>((bytes[6] & 0x0F) | 0x40);
   bytes[8] = static_cast<char>((bytes[8] & 0x3F) | 0x80);
-  std::string text = ToHex(bytes);
+  return FormatUuid(bytes);
+}
+
+std::string FormatUuid(std::string_view sixteen_bytes) {
+  std::string text = ToHex(sixteen_bytes);
   for (const size_t at : {8U, 13U, 18U, 23U}) text.insert(at, 1, '-');
   return text;
 }

@@ -12,6 +12,7 @@ std::string RandomText(size_t length, std::string_view alphabet);
 
 // Version 4, in the usual lower-case form.
 std::string NewUuid();
+std::string FormatUuid(std::string_view sixteen_bytes);
 bool IsUuid(std::string_view text);
 
 }  // namespace firn

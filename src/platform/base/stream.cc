@@ -20,6 +20,12 @@ size_t TextSource::Read(std::span<char> into) {
   return count;
 }
 
+void MemoryBytes::ReadAt(uint64_t offset, std::span<char> into) const {
+  if (offset > size() || into.size() > size() - offset)
+    Fail(Code::kCorrupt, "the content ends early, at byte {}", size());
+  bytes_.copy(into.data(), into.size(), offset);
+}
+
 size_t RangeSource::Read(std::span<char> into) {
   const size_t count = std::min<uint64_t>(into.size(), end_ - offset_);
   bytes_.ReadAt(offset_, into.first(count));

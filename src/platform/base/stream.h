@@ -35,6 +35,16 @@ class TextSource final : public Source {
   std::string_view rest_;
 };
 
+class MemoryBytes final : public RandomAccess {
+ public:
+  explicit MemoryBytes(std::string bytes) : bytes_(std::move(bytes)) {}
+  uint64_t size() const override { return bytes_.size(); }
+  void ReadAt(uint64_t offset, std::span<char> into) const override;
+
+ private:
+  std::string bytes_;
+};
+
 class RangeSource final : public Source {
  public:
   RangeSource(const RandomAccess& bytes, uint64_t offset, uint64_t length)

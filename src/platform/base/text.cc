@@ -85,6 +85,13 @@ size_t CountCodePoints(std::string_view text) {
   return text.size() - static_cast<size_t>(std::ranges::count_if(text, IsContinuation));
 }
 
+std::string_view FirstCodePoints(std::string_view text, size_t count) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (!IsContinuation(text[i]) && count-- == 0) return text.substr(0, i);
+  }
+  return text;
+}
+
 std::string Excerpt(std::string_view text) {
   size_t length = 300;
   if (text.size() <= length) return std::string(text);

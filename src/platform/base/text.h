@@ -36,6 +36,7 @@ bool ConsumePrefix(std::string_view& text, std::string_view prefix);
 size_t Utf8SequenceLength(std::string_view text);
 bool IsUtf8(std::string_view text);
 size_t CountCodePoints(std::string_view text);
+std::string_view FirstCodePoints(std::string_view text, size_t count);
 
 // The start of a text of any length, for use in a message.
 std::string Excerpt(std::string_view text);

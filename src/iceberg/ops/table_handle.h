@@ -1,0 +1,20 @@
+#pragma once
+
+#include "iceberg/model/change.h"
+#include "iceberg/model/file_io.h"
+
+namespace firn::iceberg {
+
+// One table in some catalog.
+class TableHandle {
+ public:
+  virtual ~TableHandle() = default;
+
+  // The present state.
+  virtual TableMetadata Load() = 0;
+  // Returns the new state. After kOutcomeUnknown the change may have landed; after any other failure it has not.
+  virtual TableMetadata Commit(const Change& change) = 0;
+  virtual FileIo& files() = 0;
+};
+
+}  // namespace firn::iceberg
