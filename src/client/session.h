@@ -34,6 +34,8 @@ class Session {
   std::unique_ptr<iceberg::TableHandle> Open(const TablePath& table);
   // A table that exists only from the handle's first commit on, which creates it together with what it commits.
   std::unique_ptr<iceberg::TableHandle> Stage(const TablePath& table, const iceberg::TableDefinition& definition);
+  // Makes a table of a metadata file on the server. The file may be in the warehouse of a staged table.
+  void Register(const TablePath& table, const std::string& metadata_location);
 
   // Any s3:// location on the server.
   iceberg::FileIo& files();

@@ -31,6 +31,22 @@ Requirement ReadRequirement(const Json& json) {
   json.Reject(fmt::format("is the unknown requirement \"{}\"", Excerpt(type)));
 }
 
+void WriteRequirement(JsonWriter& out, const Requirement& requirement) {
+  out.BeginObject();
+  if (const auto* uuid = std::get_if<AssertUuid>(&requirement)) {
+    out.Member("type", "assert-table-uuid").Member("uuid", uuid->uuid);
+  } else if (const auto* ref = std::get_if<AssertRef>(&requirement)) {
+    out.Member("type", "assert-ref-snapshot-id").Member("ref", ref->name).Member("snapshot-id", ref->snapshot_id);
+    if (!ref->snapshot_id) out.Key("snapshot-id").Null();
+  } else if (const auto* number = std::get_if<AssertNumber>(&requirement)) {
+    const std::string_view name = kAssertedNumbers.at(static_cast<size_t>(number->of));
+    out.Member("type", fmt::format("assert-{}", name)).Member(name, number->expected);
+  } else {
+    out.Member("type", "assert-create");
+  }
+  out.EndObject();
+}
+
 // An update's members are listed once, in Members below, for these two to read or write.
 struct Reading {
   Json json;
@@ -150,6 +166,13 @@ Change ReadChange(const Json& json) {
   for (const Json& requirement : json.ItemsOf("requirements"))
     change.requirements.push_back(ReadRequirement(requirement));
   return change;
+}
+
+std::string PrintChange(const Change& change) {
+  JsonWriter out;
+  out.BeginObject().BeginArray("requirements");
+  for (const Requirement& requirement : change.requirements) WriteRequirement(out, requirement);
+  return out.EndArray().Key("updates").Raw(PrintUpdates(change.updates)).EndObject().TakeText();
 }
 
 ViewChange ReadViewChange(const Json& json) {

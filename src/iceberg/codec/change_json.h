@@ -10,8 +10,9 @@
 // Requirements and updates, in the REST specification's form. An unknown one fails with kInvalid and its name.
 namespace firn::iceberg {
 
-// From an object with "requirements" and "updates".
+// An object with "requirements" and "updates".
 Change ReadChange(const Json& json);
+std::string PrintChange(const Change& change);
 ViewChange ReadViewChange(const Json& json);
 
 // An array.

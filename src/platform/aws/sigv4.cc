@@ -3,15 +3,13 @@
 #include <algorithm>
 
 #include "platform/aws/arn.h"
+#include "platform/aws/canonical.h"
 #include "platform/base/digest.h"
-#include "platform/base/encoding.h"
 #include "platform/base/text.h"
-#include "platform/http/path.h"
 
 namespace firn::aws {
 namespace {
 
-constexpr std::string_view kAlgorithm = "AWS4-HMAC-SHA256";
 constexpr std::chrono::seconds kMaxPresignedLife = std::chrono::days(7);
 
 // The same three parts come from the Authorization header or from the query.
@@ -42,63 +40,6 @@ std::optional<Instant> SigningTime(const http::Request& request, bool presigned)
   if (presigned) return ParseCompactTime(request.query.Get("X-Amz-Date"));
   if (const auto date = request.headers.Find("x-amz-date")) return ParseCompactTime(*date);
   return ParseHttpDate(request.headers.Get("date"));
-}
-
-std::string DateOf(const Signature& signature) { return FormatCompactTime(signature.signed_at).substr(0, 8); }
-
-std::string SigningKey(const Signature& signature, std::string_view secret) {
-  std::string key = HmacSha256("AWS4" + std::string(secret), DateOf(signature));
-  key = HmacSha256(key, signature.region);
-  key = HmacSha256(key, signature.service);
-  return HmacSha256(key, "aws4_request");
-}
-
-std::string ScopeOf(const Signature& signature) {
-  return fmt::format("{}/{}/{}/aws4_request", DateOf(signature), signature.region, signature.service);
-}
-
-std::string SignText(const Signature& signature, std::string_view key, std::string_view algorithm,
-                     std::string_view hashes) {
-  return ToHex(HmacSha256(key, fmt::format("{}\n{}\n{}\n{}", algorithm, FormatCompactTime(signature.signed_at),
-                                           ScopeOf(signature), hashes)));
-}
-
-std::string CanonicalQuery(const http::Fields& query) {
-  std::vector<http::Fields::Field> pairs;
-  for (const auto& [name, value] : query) {
-    if (name != "X-Amz-Signature") pairs.emplace_back(PercentEncode(name), PercentEncode(value));
-  }
-  std::ranges::sort(pairs);
-  std::string text;
-  for (const auto& [name, value] : pairs) text.append(text.empty() ? "" : "&").append(name).append("=").append(value);
-  return text;
-}
-
-std::string CanonicalHeaders(const http::Request& request, const std::vector<std::string>& names) {
-  std::string text;
-  for (const std::string& name : names) {
-    text.append(name).append(":");
-    for (char c : Join(request.headers.All(name), ",")) {
-      if (c == '\t') c = ' ';
-      if (c != ' ' || text.back() != ' ') text += c;
-    }
-    text += '\n';
-  }
-  return text;
-}
-
-// S3 signs the path encoded once, and clients differ on whether they encode what they send. Other services encode
-// what was sent once more.
-std::vector<std::string> CanonicalPaths(const http::Request& request, std::string_view service) {
-  if (service != "s3") return {PercentEncode(request.path, "/")};
-  return {request.path, PercentEncode(http::DecodePath(request.path), "/")};
-}
-
-std::string CanonicalRequest(const http::Request& request, const Signature& signature, std::string_view path,
-                             std::string_view payload_hash) {
-  return fmt::format("{}\n{}\n{}\n{}\n{}\n{}", request.method, path, CanonicalQuery(request.query),
-                     CanonicalHeaders(request, signature.signed_headers), Join(signature.signed_headers, ";"),
-                     payload_hash);
 }
 
 // In S3 an x-amz- header can turn a request into another one, such as an upload into a copy.
