@@ -1,68 +1,68 @@
 #include "iceberg/codec/value_json.h"
 
-#include <algorithm>
+#include <cmath>
+#include <limits>
 
-#include "platform/base/encoding.h"
-#include "platform/base/random.h"
+#include "iceberg/model/value_text.h"
 
 namespace firn::iceberg {
 namespace {
 
-// In the pattern, 9 stands for any digit.
-bool StartsLike(std::string_view text, std::string_view pattern) {
-  return std::ranges::equal(text.substr(0, pattern.size()), pattern,
-                            [](char c, char wanted) { return wanted == '9' ? c >= '0' && c <= '9' : c == wanted; });
+std::optional<Value> NearestFloat(double real) {
+  static_assert(std::numeric_limits<float>::is_iec559, "a number past the range must round to infinity");
+  const auto nearest = static_cast<float>(real);
+  return std::isfinite(nearest) ? std::optional<Value>(double{nearest}) : std::nullopt;
 }
 
-bool IsTextOf(std::string_view text, const Type& type) {
-  if (type.IsTimestamp()) return StartsLike(text, "9999-99-99T99:99");
+std::optional<Value> ReadPrimitive(const Json& value, const Type& type) {
   switch (type.kind) {
-    case TypeKind::kString:
-      return true;
-    case TypeKind::kDecimal:
-      return !text.empty() && HasOnly(text, "0123456789+-.eE");
-    case TypeKind::kDate:
-      return text.size() == 10 && StartsLike(text, "9999-99-99");
-    case TypeKind::kTime:
-      return StartsLike(text, "99:99");
-    case TypeKind::kUuid:
-      return IsUuid(text);
-    case TypeKind::kFixed:
-      return text.size() == 2 * static_cast<size_t>(type.length) && FromHex(text);
-    case TypeKind::kBinary:
-      return FromHex(text).has_value();
+    case TypeKind::kBoolean:
+      return value.As<bool>();
+    case TypeKind::kInt:
+      return int64_t{value.As<int32_t>()};
+    case TypeKind::kLong:
+      return value.As<int64_t>();
+    case TypeKind::kFloat:
+      return NearestFloat(value.As<double>());
+    case TypeKind::kDouble:
+      return value.As<double>();
     default:
-      return false;
+      return value.IsString() ? ParseValue(value.As<std::string_view>(), type) : std::nullopt;
   }
 }
 
-void CheckItems(const Json& array, const Field& member) {
-  for (const Json& item : array.Items()) CheckSingleValue(item, member.type);
+size_t CheckItems(const Json& array, const Field& member) {
+  const std::vector<Json> items = array.Items();
+  for (const Json& item : items) {
+    if (member.required && item.IsNull()) item.Reject("cannot be null");
+    CheckSingleValue(item, member.type);
+  }
+  return items.size();
 }
 
 }  // namespace
 
+Value ReadSingleValue(const Json& value, const Type& type) {
+  if (value.IsNull()) return {};
+  std::optional<Value> read = ReadPrimitive(value, type);
+  if (!read) value.Reject("is not a value of type " + type.Name());
+  return std::move(*read);
+}
+
 void CheckSingleValue(const Json& value, const Type& type) {
   if (value.IsNull()) return;
-  if (type.kind == TypeKind::kBoolean) {
-    value.As<bool>();
-  } else if (type.kind == TypeKind::kInt) {
-    value.As<int32_t>();
-  } else if (type.kind == TypeKind::kLong) {
-    value.As<int64_t>();
-  } else if (type.IsFloatingPoint()) {
-    value.As<double>();
-  } else if (type.kind == TypeKind::kList) {
+  if (type.kind == TypeKind::kList) {
     CheckItems(value, type.fields.at(0));
   } else if (type.kind == TypeKind::kMap) {
-    CheckItems(value.At("keys"), type.fields.at(0));
-    CheckItems(value.At("values"), type.fields.at(1));
+    const size_t keys = CheckItems(value.At("keys"), type.fields.at(0));
+    if (CheckItems(value.At("values"), type.fields.at(1)) != keys) value.Reject("must have as many keys as values");
   } else if (type.kind == TypeKind::kStruct) {
+    if (!value.IsObject()) value.Reject("must be an object");
     for (const Field& field : type.fields) {
       if (const auto member = value.Find(std::to_string(field.id.value))) CheckSingleValue(*member, field.type);
     }
-  } else if (!value.IsString() || !IsTextOf(value.As<std::string_view>(), type)) {
-    value.Reject("is not a value of type " + type.Name());
+  } else {
+    ReadSingleValue(value, type);
   }
 }
 
