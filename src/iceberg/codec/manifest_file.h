@@ -13,11 +13,18 @@ namespace firn::iceberg {
 
 // Streams a manifest's entries, DELETED ones too, with what they inherit filled in: snapshot id, sequence numbers and
 // first row id. Partition values have the types of PartitionFields. The visitor may move from the entry.
+// A manifest whose sequence number is unassigned has none to pass on.
 // With `metrics_of`, the metrics of other columns are skipped, which is much faster.
 // A damaged file fails with kCorrupt and its location, perhaps after some entries.
 void ReadManifest(FileIo& io, const TableMetadata& table, const ManifestFile& manifest,
                   const std::function<void(ManifestEntry&)>& visit,
                   const std::optional<std::vector<FieldId>>& metrics_of = std::nullopt);
+
+// The same with all its counts of files and rows, for which it is read if version 1 left some out.
+ManifestFile WithCounts(FileIo& io, const ManifestFile& manifest);
+
+// Adds the entry to the manifest's counts, which must be known.
+void CountEntry(const ManifestEntry& entry, ManifestFile& manifest);
 
 // Writes one manifest, for one spec and either data or deletes, in the table's format version. It streams.
 class ManifestWriter {
