@@ -16,6 +16,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED)
+find_library(ORC_LIBRARY orc REQUIRED) # Comes with libarrow.
 find_library(ROARING_LIBRARY roaring REQUIRED)
 find_library(SNAPPY_LIBRARY snappy REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)

@@ -45,6 +45,9 @@ void FileScan::Open(FileFormat format) {
   file_ = OpenStoredFile(format, bytes_);
   CheckRowCount();
   const StoredColumn all = IdentifyColumns(*file_->schema(), *options_.mapping, options_.identity);
+  if (all.child_by_id.empty() && !all.children.empty() && options_.mapping->empty()) {
+    Fail(Code::kInvalid, "its columns have no field ids, and the table has no property {}", kNameMappingProperty);
+  }
   const auto might_match = [&](const Selection::RangeOfLeaf& range_of_leaf) {
     return options_.might_match(
         [&](const auto& path) { return ProjectRange(path, all, options_.identity, range_of_leaf); });

@@ -1,61 +1,80 @@
-#include <arrow/adapters/orc/adapter.h>
+#include <arrow/array/data.h>
 #include <arrow/record_batch.h>
 
-#include "iceberg/data/arrow_result.h"
-#include "iceberg/data/read/arrow_file.h"
-#include "iceberg/data/read/stored_file.h"
+#include <orc/OrcFile.hh>
+#include <utility>
 
+#include "iceberg/data/read/orc_columns.h"
+#include "iceberg/data/read/stored_file.h"
+#include "platform/base/error.h"
+
+// This uses ORC's own library because Arrow's adapter for it reads all timestamps as nanoseconds, and so refuses a
+// file that holds 9999-12-31.
 namespace firn::iceberg {
 namespace {
 
-constexpr int64_t kBatchRows = 8192;
+constexpr uint64_t kBatchRows = 8192;
 
-// ORC numbers all its types depth first, from the root's 0.
-void NumberLeaves(const arrow::FieldVector& fields, int& last, std::vector<int>& leaves) {
-  for (const auto& field : fields) {
-    const arrow::DataType& type = *field->type();
-    ++last;
-    if (type.num_fields() == 0) leaves.push_back(last);
-    NumberLeaves(type.id() == arrow::Type::MAP ? type.field(0)->type()->fields() : type.fields(), last, leaves);
+class OrcInput final : public orc::InputStream {
+ public:
+  explicit OrcInput(std::shared_ptr<const RandomAccess> bytes) : bytes_(std::move(bytes)) {}
+
+  uint64_t getLength() const override { return bytes_->size(); }
+  uint64_t getNaturalReadSize() const override { return 256 << 10; }
+  const std::string& getName() const override { return name_; }
+
+  void read(void* into, uint64_t length, uint64_t offset) override {
+    bytes_->ReadAt(offset, {static_cast<char*>(into), length});
   }
-}
+
+ private:
+  std::shared_ptr<const RandomAccess> bytes_;
+  std::string name_ = "the file";
+};
 
 class OrcFile final : public StoredFile {
  public:
   explicit OrcFile(std::shared_ptr<const RandomAccess> bytes)
-      : reader_(
-            Must(arrow::adapters::orc::ORCFileReader::Open(AsArrowFile(std::move(bytes)), arrow::default_memory_pool()),
-                 Code::kCorrupt)),
-        schema_(Must(reader_->ReadSchema(), Code::kCorrupt)) {}
+      : reader_(orc::createReader(std::make_unique<OrcInput>(std::move(bytes)), {})) {
+    if (reader_->getType().getKind() != orc::STRUCT) Fail(Code::kCorrupt, "its rows are not structs");
+  }
 
-  std::shared_ptr<arrow::Schema> schema() const override { return schema_; }
-  std::optional<int64_t> row_count() const override { return reader_->NumberOfRows(); }
+  std::shared_ptr<arrow::Schema> schema() const override {
+    return arrow::schema(FormOfOrc(reader_->getType(), {})->fields());
+  }
+
+  std::optional<int64_t> row_count() const override { return static_cast<int64_t>(reader_->getNumberOfRows()); }
 
   void Select(const Selection& selection) override {
-    std::vector<int> leaves;
-    int last = 0;
-    NumberLeaves(schema_->fields(), last, leaves);
-    for (const auto& [leaf, kind] : selection.leaves) types_.push_back(leaves.at(static_cast<size_t>(leaf)));
-    if (types_.empty()) types_.push_back(1);  // None would mean all.
+    const std::vector<uint64_t> leaves = LeavesOfOrc(reader_->getType());
+    std::list<uint64_t> columns;
+    std::set<uint64_t> in_nanos;
+    for (const auto& [leaf, kind] : selection.leaves) {
+      columns.push_back(leaves.at(static_cast<size_t>(leaf)));
+      if (kind == TypeKind::kTimestampNs || kind == TypeKind::kTimestampTzNs) in_nanos.insert(columns.back());
+    }
+    rows_ = reader_->createRowReader(orc::RowReaderOptions().includeTypes(columns));
+    form_ = FormOfOrc(rows_->getSelectedType(), in_nanos);
+    selected_ = arrow::schema(form_->fields());
+    batch_ = rows_->createRowBatch(kBatchRows);
   }
 
   FileRows Next() override {
-    while (true) {
-      if (!stripe_) stripe_ = Must(reader_->NextStripeReader(kBatchRows, types_), Code::kCorrupt);
-      if (!stripe_) return {};
-      if (Batch batch = Must(stripe_->Next(), Code::kCorrupt)) {
-        const int64_t first = std::exchange(position_, position_ + batch->num_rows());
-        return {std::move(batch), first};
-      }
-      stripe_.reset();
+    if (!rows_->next(*batch_)) {
+      if (position_ != row_count()) Fail(Code::kCorrupt, "its stripes do not hold the rows that it says");
+      return {};
     }
+    const Column all = CopyOrcColumn(*batch_, batch_->numElements, form_);
+    const int64_t first = std::exchange(position_, position_ + all->length);
+    return {arrow::RecordBatch::Make(selected_, all->length, all->child_data), first};
   }
 
  private:
-  std::unique_ptr<arrow::adapters::orc::ORCFileReader> reader_;
-  std::shared_ptr<arrow::Schema> schema_;
-  std::vector<int> types_;
-  std::shared_ptr<arrow::RecordBatchReader> stripe_;
+  std::unique_ptr<orc::Reader> reader_;
+  std::unique_ptr<orc::RowReader> rows_;
+  std::unique_ptr<orc::ColumnVectorBatch> batch_;
+  std::shared_ptr<arrow::DataType> form_;
+  std::shared_ptr<arrow::Schema> selected_;
   int64_t position_ = 0;
 };
 

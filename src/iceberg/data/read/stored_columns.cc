@@ -1,20 +1,12 @@
 #include "iceberg/data/read/stored_columns.h"
 
 #include <arrow/type.h>
-#include <arrow/util/key_value_metadata.h>
 
 #include "iceberg/data/arrow_types.h"
 #include "platform/base/error.h"
 
 namespace firn::iceberg {
 namespace {
-
-std::optional<FieldId> StoredId(const arrow::Field& field) {
-  const int orc_id = field.metadata() ? field.metadata()->FindKey("iceberg.id") : -1;
-  if (orc_id < 0) return FieldIdOf(field);
-  const std::optional<int32_t> id = ParseInteger<int32_t>(field.metadata()->value(orc_id));
-  return id ? std::optional(FieldId(*id)) : std::nullopt;
-}
 
 // Writers differ in what they call the members of lists and maps.
 std::string_view NameInMapping(const arrow::DataType& parent, size_t index, const std::string& name) {
@@ -32,7 +24,7 @@ void IdentifyChildren(StoredColumn& column, const NameMapping& mapping, const Id
   for (size_t index = 0; index < fields.size(); ++index) {
     const arrow::Field& field = *fields[index];
     const MappedField* mapped = FindMapped(mapping, NameInMapping(type, index, field.name()));
-    if (const std::optional<FieldId> id = StoredId(field)) {
+    if (const std::optional<FieldId> id = FieldIdOf(field)) {
       if (!column.child_by_id.emplace(*id, index).second) Fail(Code::kCorrupt, "two columns have the id {}", *id);
     } else if (mapped != nullptr && mapped->id && !identity.contains(*mapped->id)) {
       mapped_children.emplace(*mapped->id, index);
@@ -55,9 +47,6 @@ const StoredColumn* StoredColumn::Find(FieldId id) const {
 StoredColumn IdentifyColumns(const arrow::Schema& schema, const NameMapping& mapping, const IdentityValues& identity) {
   StoredColumn root{.type = arrow::struct_(schema.fields())};
   IdentifyChildren(root, mapping, identity);
-  if (root.child_by_id.empty() && !root.children.empty() && mapping.empty()) {
-    Fail(Code::kInvalid, "its columns have no field ids, and the table has no property {}", kNameMappingProperty);
-  }
   return root;
 }
 
