@@ -37,7 +37,7 @@ struct Catalog {
   Namespaces namespaces{context, finder};
   Tags tags{context, finder};
   Tables tables{context, finder, versions, write_behind};
-  Commits commits{context, finder, versions, committer};
+  Commits commits{context, finder, versions, warehouses, committer};
   Views views{context, finder, committer};
   Registrar registrar{context, finder, resolver, warehouses, writer, write_behind, committer};
   Receipts receipts{context};

@@ -4,9 +4,12 @@
 #include <set>
 
 #include "catalog/receipts.h"
+#include "catalog/storage/table_files.h"
 #include "catalog/warehouse.h"
 #include "iceberg/codec/change_json.h"
 #include "iceberg/codec/metadata_file.h"
+#include "iceberg/model/properties.h"
+#include "iceberg/ops/rebase.h"
 #include "platform/base/random.h"
 
 namespace firn::catalog {
@@ -40,6 +43,7 @@ TableMetadata FirstMetadata(const TableRecord& record, const std::vector<Update>
 }
 
 void SetVersion(Landing& landing, TableMetadata table) {
+  iceberg::property::Flag(table.properties, iceberg::kRebaseAppendsProperty, false);  // Refuses any other value.
   landing.location = NextMetadataLocation(table.location, table.properties, landing.record.metadata_location);
   landing.uuid = table.uuid;
   landing.table_version = MakeTableVersion(*landing.location, std::move(table));
@@ -152,8 +156,25 @@ Landing Commits::PlanCreation(const access::Caller& caller, const TableChange& r
   return landing;
 }
 
-Landing Commits::PlanUpdate(const TableRecord& record, const iceberg::Change& change, Instant now) const {
+std::optional<iceberg::Change> Commits::Rebase(const TableRecord& record, const TableMetadata& table,
+                                               const iceberg::Change& change) const {
+  if (!EqualsIgnoringCase(iceberg::property::Text(table.properties, iceberg::kRebaseAppendsProperty), "true"))
+    return std::nullopt;
+  TableFiles files(context_.store, warehouses_, record);
+  try {
+    return iceberg::RebaseAppend(files, table, change);
+  } catch (const Error& error) {
+    // The head's files may be gone or elsewhere. The append is then merely stale.
+    if (error.code() != Code::kNoSuchObject && error.code() != Code::kAccessDenied && error.code() != Code::kCorrupt)
+      throw;
+    throw error.Within("the append is stale and cannot be rebased", Code::kConflict);
+  }
+}
+
+Landing Commits::PlanUpdate(const TableRecord& record, const iceberg::Change& asked, Instant now) const {
   const TableVersionPtr base = versions_.Current(record);
+  const std::optional<iceberg::Change> rebased = Rebase(record, base->metadata, asked);
+  const iceberg::Change& change = rebased ? *rebased : asked;
   for (const iceberg::Requirement& requirement : change.requirements) iceberg::Check(requirement, base->metadata);
   Landing landing{.record = record, .table_version = base};
   if (change.updates.empty()) return landing;

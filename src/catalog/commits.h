@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "catalog/committer.h"
+#include "catalog/storage/warehouse_objects.h"
 #include "iceberg/model/change.h"
 #include "iceberg/model/new_table.h"
 
@@ -23,8 +24,9 @@ class Commits {
  public:
   static constexpr size_t kMaxTablesPerCommit = 100;
 
-  Commits(const Context& context, Finder& finder, Versions& versions, const Committer& committer)
-      : context_(context), finder_(finder), versions_(versions), committer_(committer) {}
+  Commits(const Context& context, Finder& finder, Versions& versions, const WarehouseObjects& warehouses,
+          const Committer& committer)
+      : context_(context), finder_(finder), versions_(versions), warehouses_(warehouses), committer_(committer) {}
 
   // Without a definition the table has no metadata until a client points it at a file.
   LoadedTable Create(const access::Caller& caller, const TableName& name,
@@ -40,11 +42,14 @@ class Commits {
 
  private:
   Landing PlanCreation(const access::Caller& caller, const TableChange& request, Instant now) const;
-  Landing PlanUpdate(const TableRecord& record, const iceberg::Change& change, Instant now) const;
+  Landing PlanUpdate(const TableRecord& record, const iceberg::Change& asked, Instant now) const;
+  std::optional<iceberg::Change> Rebase(const TableRecord& record, const iceberg::TableMetadata& table,
+                                        const iceberg::Change& change) const;
 
   Context context_;
   Finder& finder_;
   Versions& versions_;
+  const WarehouseObjects& warehouses_;
   const Committer& committer_;
 };
 

@@ -1,0 +1,44 @@
+#include "catalog/storage/table_files.h"
+
+#include "catalog/warehouse.h"
+
+namespace firn::catalog {
+namespace {
+
+class DraftFile final : public iceberg::OutputFile {
+ public:
+  explicit DraftFile(std::unique_ptr<objects::Draft> draft) : draft_(std::move(draft)) {}
+
+  void Write(std::string_view bytes) override {
+    TextSource source(bytes);
+    draft_->Append(source);
+  }
+
+  void Close() override { draft_->Publish({.must_be_absent = true}); }
+
+ private:
+  std::unique_ptr<objects::Draft> draft_;
+};
+
+}  // namespace
+
+objects::ObjectPath TableFiles::Confine(const std::string& location) const {
+  if (!IsInWarehouse(table_.warehouse, location)) {
+    Fail(Code::kAccessDenied, "{} is outside the warehouse of {}", Excerpt(location), table_.name.ToString());
+  }
+  return ParseLocation(location);
+}
+
+std::shared_ptr<const RandomAccess> TableFiles::Open(const std::string& location) {
+  const std::optional<objects::Object> object = warehouses_.Open(table_, Confine(location));
+  if (!object) Fail(Code::kNoSuchObject, "{} does not exist", location);
+  return object->bytes;
+}
+
+std::unique_ptr<iceberg::OutputFile> TableFiles::Create(const std::string& location) {
+  return std::make_unique<DraftFile>(store_.Create(Confine(location)));
+}
+
+void TableFiles::Discard(const std::string& location) { store_.Delete(Confine(location), {}); }
+
+}  // namespace firn::catalog

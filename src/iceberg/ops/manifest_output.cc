@@ -1,0 +1,66 @@
+#include "iceberg/ops/manifest_output.h"
+
+#include "iceberg/model/properties.h"
+#include "iceberg/ops/locations.h"
+#include "platform/base/error.h"
+#include "platform/base/random.h"
+
+namespace firn::iceberg {
+
+ManifestOutput::ManifestOutput(FileIo& io, const TableMetadata& table, SnapshotId snapshot,
+                               std::vector<std::string>& written)
+    : io_(io),
+      table_(table),
+      snapshot_(snapshot),
+      written_(written),
+      name_prefix_(fmt::format("{}/{}-m", MetadataFolder(table), NewUuid())),
+      target_bytes_(property::Integer(table.properties, "commit.manifest.target-size-bytes", 8 << 20)) {}
+
+void ManifestOutput::Add(const ManifestEntry& entry) {
+  const bool deletes = entry.file.content != Content::kData;
+  std::unique_ptr<ManifestWriter>& writer = open_[{entry.file.spec_id, deletes}];
+  if (writer && writer->size_bytes() >= target_bytes_) finished_.push_back(std::exchange(writer, nullptr)->Finish());
+  if (!writer) {
+    written_.push_back(fmt::format("{}{}.avro", name_prefix_, written_.size()));
+    writer = std::make_unique<ManifestWriter>(io_, written_.back(), table_, entry.file.spec_id, deletes, snapshot_);
+  }
+  writer->Add(entry);
+}
+
+void ManifestOutput::Carry(ManifestEntry entry) {
+  entry.status = EntryStatus::kExisting;
+  Add(entry);
+}
+
+std::vector<ManifestFile> ManifestOutput::Finish() {
+  for (const auto& [key, writer] : std::exchange(open_, {})) finished_.push_back(writer->Finish());
+  return std::exchange(finished_, {});
+}
+
+std::vector<ManifestFile> MergeSmallManifests(FileIo& io, const TableMetadata& table,
+                                              std::vector<ManifestFile> manifests, ManifestOutput& output) {
+  if (!property::Flag(table.properties, "commit.manifest-merge.enabled", true)) return manifests;
+  const int64_t enough =
+      std::max<int64_t>(2, property::Integer(table.properties, "commit.manifest.min-count-to-merge", 100));
+  // One that is half full already would be written again and again for little gain.
+  const auto is_small = [&](const ManifestFile& manifest) { return manifest.length_bytes < output.target_bytes() / 2; };
+  std::map<std::pair<SpecId, bool>, int64_t> small;
+  for (const ManifestFile& manifest : manifests)
+    small[{manifest.spec_id, manifest.holds_deletes}] += is_small(manifest) ? 1 : 0;
+
+  std::vector<ManifestFile> kept;
+  for (ManifestFile& manifest : manifests) {
+    if (!is_small(manifest) || small[{manifest.spec_id, manifest.holds_deletes}] < enough) {
+      kept.push_back(std::move(manifest));
+      continue;
+    }
+    ReadManifest(io, table, manifest, [&](ManifestEntry& entry) {
+      if (entry.IsLive()) output.Carry(std::move(entry));
+    });
+  }
+  std::vector<ManifestFile> merged = output.Finish();
+  std::ranges::move(kept, std::back_inserter(merged));
+  return merged;
+}
+
+}  // namespace firn::iceberg

@@ -1,0 +1,129 @@
+#include "iceberg/ops/snapshot_builder.h"
+
+#include <array>
+#include <unordered_set>
+
+#include "iceberg/codec/manifest_list_file.h"
+#include "iceberg/ops/locations.h"
+#include "iceberg/ops/removal.h"
+#include "platform/base/error.h"
+#include "platform/base/random.h"
+
+namespace firn::iceberg {
+namespace {
+
+void CheckAddedFiles(const TableMetadata& table, const std::vector<DataFile>& files) {
+  std::unordered_set<std::string> seen;
+  for (const DataFile& file : files) {
+    if (!seen.insert(file.Identity()).second) Fail(Code::kInvalid, "{} is added twice", file.path);
+    const PartitionSpec* spec = table.FindSpec(file.spec_id);
+    if (spec == nullptr || spec->fields.size() != file.partition.size()) {
+      Fail(Code::kConflict, "the table has no partition spec {} that fits {}", file.spec_id, file.path);
+    }
+    const bool wrong_kind = file.content == Content::kPositionDeletes && file.IsVector() != (table.format_version >= 3);
+    if (wrong_kind || (file.content != Content::kData && table.format_version == 1)) {
+      Fail(Code::kConflict, "{} is a kind of delete file that format version {} does not take", file.path,
+           table.format_version);
+    }
+  }
+}
+
+void AddFiles(const TableMetadata& table, const Edit& edit, SnapshotId snapshot, ManifestOutput& output,
+              SummaryCounter& counter) {
+  const Snapshot* read = edit.preserves_rows && edit.read_snapshot ? table.FindSnapshot(*edit.read_snapshot) : nullptr;
+  for (const DataFile& file : edit.added) {
+    ManifestEntry entry{.snapshot_id = snapshot, .file = file};
+    entry.file.first_row_id.reset();
+    if (read != nullptr && table.format_version > 1) entry.data_sequence = read->sequence_number.value_or(0);
+    output.Add(entry);
+    counter.Added(file);
+  }
+}
+
+// Later versions require the counts that version 1 may leave out.
+void FillInCounts(FileIo& io, const TableMetadata& table, ManifestFile& manifest) {
+  const std::array<EntryCounts*, 3> by_status = {&manifest.existing, &manifest.added, &manifest.deleted};
+  if (std::ranges::all_of(by_status, [](const EntryCounts* counts) { return counts->files && counts->rows; })) return;
+  const ManifestFile as_listed = manifest;
+  for (EntryCounts* counts : by_status) *counts = {0, 0};
+  const auto count = [&](const ManifestEntry& entry) {
+    EntryCounts& counts = *by_status.at(static_cast<size_t>(entry.status));
+    counts = {counts.files.value() + 1, counts.rows.value() + entry.file.record_count};
+  };
+  ReadManifest(io, table, as_listed, count, std::vector<FieldId>());
+}
+
+std::vector<ManifestFile> LiveManifests(FileIo& io, const TableMetadata& table, const Snapshot* head) {
+  std::vector<ManifestFile> manifests = head == nullptr ? std::vector<ManifestFile>() : ReadManifestList(io, *head);
+  for (ManifestFile& manifest : manifests) FillInCounts(io, table, manifest);
+  std::erase_if(manifests, [](const ManifestFile& manifest) { return !manifest.MayHaveLiveFiles(); });
+  return manifests;
+}
+
+// Existing rows count too: those from before an upgrade get their ids here.
+void AssignRowIds(const TableMetadata& table, std::vector<ManifestFile>& manifests, Snapshot& snapshot) {
+  Int128 next = table.next_row_id;
+  for (ManifestFile& manifest : manifests) {
+    if (manifest.holds_deletes || manifest.first_row_id) continue;
+    manifest.first_row_id = static_cast<int64_t>(next);
+    next += Int128{manifest.added.rows.value()} + manifest.existing.rows.value();
+    if (next > INT64_MAX) Fail(Code::kInvalid, "the table's row ids are used up");
+  }
+  snapshot.first_row_id = table.next_row_id;
+  snapshot.added_rows = static_cast<int64_t>(next) - table.next_row_id;
+}
+
+Change AddToBranch(const TableMetadata& table, const std::string& branch, Snapshot snapshot) {
+  const SnapshotRef* old = table.FindRef(branch);
+  SnapshotRef ref = old != nullptr ? *old : SnapshotRef();
+  ref.snapshot_id = snapshot.id;
+  return {{AssertUuid{table.uuid}, AssertRef{branch, old != nullptr ? std::optional(old->snapshot_id) : std::nullopt}},
+          {AddSnapshot{std::move(snapshot)}, SetRef{branch, std::move(ref)}}};
+}
+
+}  // namespace
+
+const Snapshot* HeadOf(const TableMetadata& table, const std::string& branch) {
+  const SnapshotRef* ref = table.FindRef(branch);
+  if (ref == nullptr) ref = table.FindRef(kMainBranch);
+  if (ref != nullptr && ref->is_tag)
+    Fail(Code::kInvalid, "{} is a tag, and only a branch can be written to", Excerpt(branch));
+  return ref != nullptr ? table.FindSnapshot(ref->snapshot_id) : nullptr;
+}
+
+Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, Snapshot seed,
+                     std::vector<std::string>& written) {
+  CheckAddedFiles(table, edit.added);
+  const Snapshot* head = HeadOf(table, edit.branch);
+  if (table.last_sequence_number == INT64_MAX) Fail(Code::kInvalid, "the table's sequence numbers are used up");
+  const int64_t sequence = table.format_version == 1 ? 0 : table.last_sequence_number + 1;
+  Snapshot snapshot{.id = seed.id,
+                    .parent_id = head != nullptr ? std::optional(head->id) : std::nullopt,
+                    .sequence_number = table.format_version == 1 ? std::nullopt : std::optional(sequence),
+                    .timestamp_ms = seed.timestamp_ms,
+                    .manifest_list = fmt::format("{}/snap-{}-{}.avro", MetadataFolder(table), seed.id, NewUuid()),
+                    .summary = edit.summary,
+                    .schema_id = seed.schema_id,
+                    .extras = std::move(seed.extras)};
+
+  ManifestOutput output(io, table, snapshot.id, written);
+  SummaryCounter counter;
+  AddFiles(table, edit, snapshot.id, output, counter);
+  std::vector<ManifestFile> manifests = output.Finish();
+  std::vector<ManifestFile> untouched =
+      RemoveFiles(io, table, edit, snapshot.id, LiveManifests(io, table, head), output, counter);
+  std::ranges::move(output.Finish(), std::back_inserter(manifests));
+  std::ranges::move(MergeSmallManifests(io, table, std::move(untouched), output), std::back_inserter(manifests));
+
+  for (ManifestFile& manifest : manifests) {
+    if (manifest.sequence == kUnassignedSequence) manifest.sequence = sequence;
+    if (manifest.min_sequence == kUnassignedSequence) manifest.min_sequence = sequence;
+  }
+  if (table.format_version >= 3) AssignRowIds(table, manifests, snapshot);
+  counter.WriteInto(snapshot.summary, head, edit.preserves_rows);
+  written.push_back(snapshot.manifest_list.value());
+  WriteManifestList(io, table.format_version, snapshot, manifests);
+  return AddToBranch(table, edit.branch, std::move(snapshot));
+}
+
+}  // namespace firn::iceberg
