@@ -43,12 +43,12 @@ void Tables::Rename(const access::Caller& caller, const TableName& from, const T
   LockedTable table = finder_.Lock(finder_.Table(caller, from, kind, {"s3tables:RenameTable"}));
   TableRecord& record = table.record;
   CheckVersionToken(record, version_token);
-  CheckTableName(to.name);
   record.name = to;
   record.modified_at = context_.clock.Now();
   record.modified_by = caller.account;
   context_.database.Write([&](db::Transaction& txn) {
     record.namespace_id = namespace_rows::Get(txn, to.bucket, to.space).id;
+    CheckTableName(to.name);
     if (const std::optional<TableRecord> holder = table_rows::FindByName(txn, to)) {
       Fail(Code::kAlreadyExists, "Cannot rename {} to {}. {} already exists", from.ToString(), to.ToString(),
            holder->Noun());

@@ -48,18 +48,30 @@ http::Response Load(const Call& call) {
 
 bool IsStaged(const Call& call) { return call.body.GetOr("stage-create", false); }
 
-// The specification lets a catalog choose the location, so "location" is not read. The reply holds the real one.
+// Trino asks for a location under the namespace's, and older releases cannot parse the bare bucket that a warehouse is.
+// So it is shown a folder of the warehouse, which its commit then sets.
+http::Response DescribeStaged(const Call& call, const std::string& metadata) {
+  const auto wanted = call.body.GetOr<std::string>("location");
+  if (!wanted.starts_with(catalog::NominalLocation(call.bucket, call.Namespace()))) return MetadataReply("", metadata);
+  const JsonDocument document(metadata);
+  iceberg::TableMetadata table = iceberg::ReadTableMetadata(document.root());
+  table.location += "/table";
+  return MetadataReply("", iceberg::PrintTableMetadata(table));
+}
+
+// The specification lets a catalog choose the location. The reply holds the real one.
 http::Response Create(const Call& call) {
   iceberg::TableDefinition definition{.schema = iceberg::ReadSchema(call.body.At("schema")),
                                       .properties = call.body.GetOr<StringMap>("properties")};
   if (const auto spec = call.body.Find("partition-spec")) definition.spec = iceberg::ReadSpec(*spec);
   if (const auto order = call.body.Find("write-order")) definition.order = iceberg::ReadSortOrder(*order);
   if (!IsStaged(call)) return Describe(call.catalog.commits.Create(call.caller, call.NewName(), std::move(definition)));
-  return MetadataReply("", call.catalog.commits.Stage(call.caller, call.NewName(), std::move(definition))->json);
+  const auto staged = call.catalog.commits.Stage(call.caller, call.NewName(), std::move(definition));
+  return DescribeStaged(call, staged->json.Flatten());
 }
 
 http::Response Created(const Call& call, const std::string& result) {
-  return IsStaged(call) ? MetadataReply("", result) : DescribeById(call, result);
+  return IsStaged(call) ? DescribeStaged(call, result) : DescribeById(call, result);
 }
 
 http::Response Commit(const Call& call) {

@@ -1,5 +1,6 @@
 #include "iceberg/model/change.h"
 
+#include <algorithm>
 #include <limits>
 #include <set>
 
@@ -171,11 +172,14 @@ class TableEditor {
     if (!snapshot.manifest_list) Fail(Code::kInvalid, "snapshot {} needs a manifest-list", snapshot.id);
     if (!snapshot.summary.contains("operation")) Fail(Code::kInvalid, "snapshot {} needs an operation", snapshot.id);
     const int64_t sequence = snapshot.sequence_number.value_or(0);
-    if (sequence <= table_.last_sequence_number) {
+    // Java's REPLACE TABLE resends its snapshot unchanged after a race. That one starts a history of its own, so no
+    // delete of the winner's is ever compared with its files.
+    const bool replaces_table = removed_main_ && !snapshot.parent_id && sequence > 0;
+    if (sequence <= table_.last_sequence_number && !replaces_table) {
       Fail(Code::kConflict, "Cannot add snapshot with sequence number {} older than last sequence number {}", sequence,
            table_.last_sequence_number);
     }
-    table_.last_sequence_number = sequence;
+    table_.last_sequence_number = std::max(table_.last_sequence_number, sequence);
   }
 
   void TakeRowIds(const Snapshot& snapshot) {
@@ -218,7 +222,11 @@ class TableEditor {
     table_.refs.insert_or_assign(update.name, ref);
   }
 
-  void Do(const RemoveRef& update) { table_.refs.erase(update.name); }
+  void Do(const RemoveRef& update) {
+    table_.refs.erase(update.name);
+    if (update.name == kMainBranch) removed_main_ = true;
+  }
+
   void Do(const SetLocation& update) { table_.location = update.location; }
 
   void Do(const SetProperties& update) {
@@ -326,6 +334,7 @@ class TableEditor {
   std::set<SchemaId> removed_schemas_;
   std::set<SnapshotId> added_snapshots_;
   std::set<SnapshotId> removed_snapshots_;
+  bool removed_main_ = false;
 };
 
 }  // namespace

@@ -157,6 +157,15 @@ def test_a_refused_commit_changes_nothing(rest, case):
     assert rest.load() == before
 
 
+def test_only_a_snapshot_that_replaces_the_table_may_have_a_stale_sequence_number(rest, orders):
+    ok(rest.commit(*append(5)))
+    restart = update("remove-snapshot-ref", ref_name="main")
+    assert error_of(rest.commit(*append(6, 3))) == CONFLICT
+    assert error_of(rest.commit(restart, *append(6, 3, parent_snapshot_id=5))) == CONFLICT
+    replaced = ok(rest.commit(restart, *append(6, 3)))["metadata"]
+    assert (replaced["current-snapshot-id"], replaced["last-sequence-number"]) == (6, 5)
+
+
 @pytest.mark.parametrize(("version", "remaining"), [(1, [BY_CITY | {"transform": "void"}]), (2, [])])
 def test_an_old_spec_may_name_a_dropped_column(rest, s3, version, remaining):
     rest.create(version=version, partition_spec={"fields": [BY_CITY]})

@@ -1,4 +1,7 @@
+import pytest
+
 from support.rest import (
+    BAD_REQUEST,
     EXISTS,
     NO_NAMESPACE,
     NO_TABLE,
@@ -18,9 +21,11 @@ from support.rest import (
 )
 
 
-def test_a_staged_table_appears_only_with_its_commit(rest):
-    location = rest.create(stage_create=True, location="s3://elsewhere/orders")["metadata"]["location"]
-    assert location.endswith("--table-s3")
+@pytest.mark.parametrize(("wanted", "folder"), [("s3://elsewhere/orders", ""), ("{location}/orders", "/table")])
+def test_a_staged_table_appears_only_with_its_commit(rest, wanted, folder):
+    wanted = wanted.format(**ok(rest.get("namespaces/shop"))["properties"])
+    location = rest.create(stage_create=True, location=wanted)["metadata"]["location"]
+    assert location.endswith(f"--table-s3{folder}")
     assert rest.table_names() == []
     updates = [
         update("add-schema", schema=SCHEMA),
@@ -44,6 +49,8 @@ def test_a_rename_needs_a_free_name_in_a_namespace(rest, orders):
     rest.create("taken")
     assert error_of(rename("taken")) == EXISTS
     assert error_of(rename("sales", "absent")) == NO_NAMESPACE
+    assert error_of(rename("Sales", "absent")) == NO_NAMESPACE
+    assert error_of(rename("Sales")) == BAD_REQUEST
     ok(rename("sales"), 204)
     assert rest.load("sales") == orders
     assert error_of(rename("again")) == NO_TABLE
