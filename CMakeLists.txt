@@ -35,6 +35,9 @@ firn_layer(cli firn_app firn_client)
 add_executable(firn src/cli/main.cc)
 target_link_libraries(firn PRIVATE firn_cli CLI11::CLI11)
 
+add_executable(firn_plan EXCLUDE_FROM_ALL bench/drivers/plan.cc)
+target_link_libraries(firn_plan PRIVATE firn_cli)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(firn_tests EXCLUDE_FROM_ALL ${test_sources})
 target_include_directories(firn_tests PRIVATE tests/unit)

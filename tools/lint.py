@@ -24,7 +24,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev lint", description=__doc__)
     parser.add_argument("--fix", action="store_true", help="reformat files instead of reporting them")
     parser.add_argument(
-        "paths", nargs="*", type=Path, default=[Path("src"), Path("tests")], help="C++ files or folders"
+        "paths", nargs="*", type=Path, default=[Path("src"), Path("tests"), Path("bench")], help="C++ files or folders"
     )
     arguments = parser.parse_args()
     found = [file for path in arguments.paths for file in [path, *path.rglob("*")]]

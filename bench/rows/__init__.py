@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from bench.figures import Figure
-from bench.rows import commit, isolation, load, objects, scale, startup
+from bench.rows import commit, isolation, load, objects, plan, scale, startup
 from bench.run import Run
 
 
@@ -21,4 +21,5 @@ ROWS: dict[str, Row] = {
     "startup": startup,
     "isolation": isolation,
     "scale": scale,
+    "plan": plan,
 }
