@@ -19,6 +19,7 @@ constexpr int64_t kRowsPerFile = 5000;
 DataFile DescribeFile(const TableMetadata& table, int64_t number) {
   const int64_t part = number / 100;
   DataFile file{.path = fmt::format("{}/part={}/{}.parquet", DataFolder(table), part, NewUuid()),
+                .spec_id = table.default_spec_id,
                 .partition = {part},
                 .record_count = kRowsPerFile,
                 .size_bytes = 300'000 + number,
