@@ -14,7 +14,7 @@ std::vector<ManifestFile> ReadManifestList(FileIo& io, const Snapshot& snapshot)
 
 // Writes to snapshot.manifest_list. The manifests go in as they are, so their numbers must have been assigned.
 // Counts that version 1 left out and later versions require are taken from the manifests themselves.
-void WriteManifestList(FileIo& io, int format_version, const Snapshot& snapshot,
+void WriteManifestList(FileIo& io, const TableMetadata& table, const Snapshot& snapshot,
                        const std::vector<ManifestFile>& manifests);
 
 }  // namespace firn::iceberg

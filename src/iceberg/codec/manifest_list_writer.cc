@@ -48,9 +48,9 @@ StringMap Header(int version, const Snapshot& snapshot, size_t manifest_count) {
   return header;
 }
 
-// Having none is written as null, which readers take for unknown, and so is right with or without partition fields.
-void WriteSummaries(Encoder& out, const std::vector<PartitionSummary>& summaries) {
-  if (!out.Present(!summaries.empty())) return;
+// Readers take null for unknown, and index into an array by the spec's fields.
+void WriteSummaries(Encoder& out, const std::vector<PartitionSummary>& summaries, const PartitionSpec* spec) {
+  if (!out.Present(!summaries.empty() || (spec != nullptr && spec->fields.empty()))) return;
   out.Array(summaries.size(), [&] {
     for (const PartitionSummary& summary : summaries) {
       out.Boolean(summary.contains_null);
@@ -61,7 +61,8 @@ void WriteSummaries(Encoder& out, const std::vector<PartitionSummary>& summaries
   });
 }
 
-void WriteRow(Encoder& out, int version, const ManifestFile& manifest) {
+void WriteRow(Encoder& out, const TableMetadata& table, const ManifestFile& manifest) {
+  const int version = table.format_version;
   out.Bytes(manifest.path);
   out.Long(manifest.length_bytes);
   out.Long(manifest.spec_id.value);
@@ -81,21 +82,22 @@ void WriteRow(Encoder& out, int version, const ManifestFile& manifest) {
            manifest.existing.rows, manifest.deleted.rows}) {
     if (version >= 2 || out.Present(count.has_value())) out.Long(count.value());
   }
-  WriteSummaries(out, manifest.partitions);
+  WriteSummaries(out, manifest.partitions, table.FindSpec(manifest.spec_id));
   out.OptionalBytes(manifest.key_metadata);
   if (version >= 3) out.OptionalLong(manifest.first_row_id);
 }
 
 }  // namespace
 
-void WriteManifestList(FileIo& io, int format_version, const Snapshot& snapshot,
+void WriteManifestList(FileIo& io, const TableMetadata& table, const Snapshot& snapshot,
                        const std::vector<ManifestFile>& manifests) {
-  ContainerWriter container(io.Create(snapshot.manifest_list.value()), ListSchema(format_version),
-                            Header(format_version, snapshot, manifests.size()));
+  ContainerWriter container(io.Create(snapshot.manifest_list.value()), ListSchema(table.format_version),
+                            Header(table.format_version, snapshot, manifests.size()),
+                            Compression::Of(table.properties));
   Encoder row;
   for (const ManifestFile& manifest : manifests) {
     row.Clear();
-    WriteRow(row, format_version, format_version >= 2 ? WithCounts(io, manifest) : manifest);
+    WriteRow(row, table, table.format_version >= 2 ? WithCounts(io, manifest) : manifest);
     container.Add(row.bytes());
   }
   container.Close();
