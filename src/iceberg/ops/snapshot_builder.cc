@@ -122,7 +122,7 @@ Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, S
   if (table.format_version >= 3) AssignRowIds(table, manifests, snapshot);
   counter.WriteInto(snapshot.summary, head, edit.preserves_rows);
   written.push_back(snapshot.manifest_list.value());
-  WriteManifestList(io, table.format_version, snapshot, manifests);
+  WriteManifestList(io, table, snapshot, manifests);
   return AddToBranch(table, edit.branch, std::move(snapshot));
 }
 
