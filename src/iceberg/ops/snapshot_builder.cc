@@ -1,6 +1,5 @@
 #include "iceberg/ops/snapshot_builder.h"
 
-#include <array>
 #include <unordered_set>
 
 #include "iceberg/codec/manifest_list_file.h"
@@ -40,22 +39,9 @@ void AddFiles(const TableMetadata& table, const Edit& edit, SnapshotId snapshot,
   }
 }
 
-// Later versions require the counts that version 1 may leave out.
-void FillInCounts(FileIo& io, const TableMetadata& table, ManifestFile& manifest) {
-  const std::array<EntryCounts*, 3> by_status = {&manifest.existing, &manifest.added, &manifest.deleted};
-  if (std::ranges::all_of(by_status, [](const EntryCounts* counts) { return counts->files && counts->rows; })) return;
-  const ManifestFile as_listed = manifest;
-  for (EntryCounts* counts : by_status) *counts = {0, 0};
-  const auto count = [&](const ManifestEntry& entry) {
-    EntryCounts& counts = *by_status.at(static_cast<size_t>(entry.status));
-    counts = {counts.files.value() + 1, counts.rows.value() + entry.file.record_count};
-  };
-  ReadManifest(io, table, as_listed, count, std::vector<FieldId>());
-}
-
-std::vector<ManifestFile> LiveManifests(FileIo& io, const TableMetadata& table, const Snapshot* head) {
+std::vector<ManifestFile> LiveManifests(FileIo& io, const Snapshot* head) {
   std::vector<ManifestFile> manifests = head == nullptr ? std::vector<ManifestFile>() : ReadManifestList(io, *head);
-  for (ManifestFile& manifest : manifests) FillInCounts(io, table, manifest);
+  for (ManifestFile& manifest : manifests) manifest = WithCounts(io, manifest);
   std::erase_if(manifests, [](const ManifestFile& manifest) { return !manifest.MayHaveLiveFiles(); });
   return manifests;
 }
@@ -111,7 +97,7 @@ Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, S
   AddFiles(table, edit, snapshot.id, output, counter);
   std::vector<ManifestFile> manifests = output.Finish();
   std::vector<ManifestFile> untouched =
-      RemoveFiles(io, table, edit, snapshot.id, LiveManifests(io, table, head), output, counter);
+      RemoveFiles(io, table, edit, snapshot.id, LiveManifests(io, head), output, counter);
   std::ranges::move(output.Finish(), std::back_inserter(manifests));
   std::ranges::move(MergeSmallManifests(io, table, std::move(untouched), output), std::back_inserter(manifests));
 
