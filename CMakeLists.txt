@@ -9,6 +9,13 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers -Werror)
 
 include(cmake/dependencies.cmake)
+
+option(FIRN_FUZZ "Build the fuzzers in tests/fuzz, which needs Clang" OFF)
+if(FIRN_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -Wno-error)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 include(cmake/precompiled_headers.cmake)
 
 # firn_layer(NAME LIBRARY...) builds src/NAME. A layer may use only those before it; tools/layers.py checks the includes.
@@ -45,3 +52,5 @@ target_link_libraries(firn_tests PRIVATE firn_cli GTest::gtest_main)
 # Tests spend their time in the libraries, and compile several times faster unoptimised.
 target_compile_options(firn_tests PRIVATE -O0)
 target_precompile_headers(firn_tests PRIVATE ${FIRN_COMMON_HEADERS} <gtest/gtest.h>)
+
+include(cmake/fuzzers.cmake)

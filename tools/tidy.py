@@ -12,7 +12,7 @@ from pathlib import Path
 
 from layers import includes_of
 
-INCLUDE_ROOTS = [Path("src"), Path("tests/unit")]
+INCLUDE_ROOTS = [Path("src"), Path("tests"), Path("tests/unit")]
 
 
 def clang_flags(command: str) -> list[str]:

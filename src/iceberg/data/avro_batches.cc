@@ -19,10 +19,13 @@ namespace {
 using avro::Decoder;
 using avro::Node;
 
+constexpr int64_t kMicrosPerDay = 86'400'000'000;
 constexpr int64_t kBatchRows = 16 << 10;
 constexpr size_t kBatchBytes = 32 << 20;
 // One byte of input can be a null that takes far more room in Arrow, so the output has a limit of its own.
 constexpr size_t kMaxBatchBytes = 512 << 20;
+// Arrow reserves room for dozens of values at the first.
+constexpr size_t kMaxFixedBytesPerRow = 16 << 20;
 
 // Where one node's values go.
 struct Column {
@@ -75,6 +78,9 @@ class AvroSource final : public BatchSource {
     schema_ = arrow::schema(arrow_type->fields());
     rows_ = Must(arrow::MakeBuilder(arrow_type));
     root_ = Bind(root, row_type_, true, rows_.get());
+    if (root_.null_bytes > kMaxFixedBytesPerRow) {
+      root.Reject(fmt::format("has more than {} bytes of fixed width", kMaxFixedBytesPerRow));
+    }
   }
 
   const std::shared_ptr<arrow::Schema>& schema() const { return schema_; }
@@ -145,8 +151,11 @@ class AvroSource final : public BatchSource {
         return column.As<arrow::Date32Builder>().Append(static_cast<int32_t>(std::get<int64_t>(value)));
       case kLong:
         return column.As<arrow::Int64Builder>().Append(std::get<int64_t>(value));
-      case kTime:
-        return column.As<arrow::NumericBuilder<arrow::Time64Type>>().Append(std::get<int64_t>(value));
+      case kTime: {
+        const int64_t micros = std::get<int64_t>(value);
+        if (micros < 0 || micros >= kMicrosPerDay) column.node->Reject("holds a time outside the day");
+        return column.As<arrow::NumericBuilder<arrow::Time64Type>>().Append(micros);
+      }
       case kFloat:
         return column.As<arrow::FloatBuilder>().Append(static_cast<float>(std::get<double>(value)));
       case kDouble:
