@@ -1,14 +1,14 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.h"
+#include "cli/tables/commands.h"
 
 namespace firn::cli {
 namespace {
 
 std::vector<Command> AllCommands() {
   return {
-      ServeCommand(),
-      EnvCommand(),
+      ServeCommand(), EnvCommand(), ImportCommand(), CatCommand(), CheckCommand(), RollbackCommand(),
   };
 }
 

@@ -1,20 +1,11 @@
-import subprocess
-
 import pytest
 from botocore.exceptions import SSLError
 
 from support.s3_objects import SMALLEST_PART, Bucket, Upload, etag
 from support.s3_process import refusal_to_serve
 from support.server import Server
+from support.tls import self_signed
 from support.wire import Connection
-
-
-def self_signed(folder):
-    certificate, key = folder / "certificate.pem", folder / "key.pem"
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=firn"
-    outputs = ["-addext", "subjectAltName=IP:127.0.0.1", "-out", certificate, "-keyout", key]
-    subprocess.run([*command.split(), *outputs], check=True, capture_output=True)
-    return str(certificate), str(key)
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/command.h"
+
+namespace firn::cli {
+
+Command CatCommand();
+Command CheckCommand();
+Command ImportCommand();
+Command RollbackCommand();
+
+}  // namespace firn::cli
