@@ -45,6 +45,9 @@ target_link_libraries(firn PRIVATE firn_cli CLI11::CLI11)
 add_executable(firn_plan EXCLUDE_FROM_ALL bench/drivers/plan.cc)
 target_link_libraries(firn_plan PRIVATE firn_cli)
 
+add_executable(firn_edit EXCLUDE_FROM_ALL tests/tools/edit.cc)
+target_link_libraries(firn_edit PRIVATE firn_cli)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(firn_tests EXCLUDE_FROM_ALL ${test_sources})
 target_include_directories(firn_tests PRIVATE tests/unit)

@@ -7,6 +7,7 @@
 
 #include "iceberg/data/arrow_result.h"
 #include "iceberg/model/properties.h"
+#include "iceberg/model/value_text.h"
 
 namespace firn::iceberg {
 namespace {
@@ -64,23 +65,42 @@ std::optional<MetricsMode> ReadMode(const StringMap& properties, std::string_vie
 }
 
 struct NamedLeaf {
-  FieldId id;
-  std::string name;
+  const Field* field;
+  std::string name;  // Such as "stops.element.city".
+  std::string parquet_path;
 };
 
-void ListLeaves(const std::vector<Field>& fields, const std::string& prefix, std::vector<NamedLeaf>& leaves) {
+void ListLeaves(const std::vector<Field>& fields, const std::string& prefix, const std::string& parquet_prefix,
+                std::vector<NamedLeaf>& leaves) {
   for (const Field& field : fields) {
+    std::string path = parquet_prefix + field.name;
+    if (field.type.kind == TypeKind::kList) path += ".list";
+    if (field.type.kind == TypeKind::kMap) path += ".key_value";
     if (field.type.IsNested()) {
-      ListLeaves(field.type.fields, prefix + field.name + ".", leaves);
+      ListLeaves(field.type.fields, prefix + field.name + ".", path + ".", leaves);
     } else {
-      leaves.push_back({field.id, prefix + field.name});
+      leaves.push_back({&field, prefix + field.name, path});
     }
   }
 }
 
+std::vector<NamedLeaf> LeavesOf(const std::vector<Field>& columns) {
+  std::vector<NamedLeaf> leaves;
+  ListLeaves(columns, "", "", leaves);
+  return leaves;
+}
+
+double ReadProbability(const StringMap& properties, const std::string& name) {
+  const std::string_view text = property::Text(properties, name, "0.01");
+  const std::optional<Value> value = ParseValue(text, {TypeKind::kDouble});
+  const double probability = value ? std::get<double>(*value) : 0;
+  if (probability > 0 && probability < 1) return probability;
+  Fail(Code::kInvalid, "the property {} must be between 0 and 1, not \"{}\"", name, Excerpt(text));
+}
+
 }  // namespace
 
-ParquetSettings ReadParquetSettings(const StringMap& properties) {
+ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns) {
   // A page's size is a 32-bit number in its header.
   const auto page_bytes = [&](std::string_view name, int64_t fallback) {
     return std::min<int64_t>(Positive(properties, name, fallback), 1 << 30);
@@ -94,6 +114,13 @@ ParquetSettings ReadParquetSettings(const StringMap& properties) {
       ->max_row_group_length(Positive(properties, "write.parquet.row-group-limit", 1 << 20));
   if (properties.contains(kCompressionLevel) && arrow::util::Codec::SupportsCompressionLevel(codec)) {
     encoding.compression_level(ReadLevel(properties, codec));
+  }
+  for (const NamedLeaf& leaf : LeavesOf(columns)) {
+    const bool wanted = property::Flag(properties, "write.parquet.bloom-filter-enabled.column." + leaf.name, false);
+    // Parquet defines none for booleans.
+    if (!wanted || leaf.field->type.kind == TypeKind::kBoolean) continue;
+    encoding.enable_bloom_filter(
+        leaf.parquet_path, {.fpp = ReadProbability(properties, "write.parquet.bloom-filter-fpp.column." + leaf.name)});
   }
   return {.encoding = encoding.build(),
           .target_file_bytes = Positive(properties, "write.target-file-size-bytes", 512 << 20),
@@ -120,18 +147,16 @@ MetricsModes ReadMetricsModes(const TableMetadata& table, const std::vector<Fiel
     return std::ranges::count(table.DefaultSortOrder().fields, id, &SortField::source_id) > 0;
   };
 
-  std::vector<NamedLeaf> leaves;
-  ListLeaves(columns, "", leaves);
   MetricsModes modes;
-  for (const NamedLeaf& leaf : leaves) {
+  for (const NamedLeaf& leaf : LeavesOf(columns)) {
     std::optional<MetricsMode> mode;
     if (remaining > 0) {
       mode = usual;
       --remaining;
     }
-    if (is_sorted_by(leaf.id) && (!mode || mode->bound_length == 0)) mode = kUsualMetrics;
+    if (is_sorted_by(leaf.field->id) && (!mode || mode->bound_length == 0)) mode = kUsualMetrics;
     mode = ReadMode(properties, std::string(kColumnMetricsPrefix) + leaf.name, mode);
-    if (mode) modes[leaf.id] = *mode;
+    if (mode) modes[leaf.field->id] = *mode;
   }
   return modes;
 }

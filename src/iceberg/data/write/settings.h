@@ -20,7 +20,8 @@ struct ParquetSettings {
   int64_t row_group_bytes = 0;
 };
 
-ParquetSettings ReadParquetSettings(const StringMap& properties);
+// Only the columns given can have bloom filters.
+ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns = {});
 // The property that names a format must be absent or say Parquet, and the table must not be encrypted.
 void CheckWritesPlainParquet(const StringMap& properties, std::string_view format_property);
 

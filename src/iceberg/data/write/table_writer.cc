@@ -17,12 +17,8 @@ namespace {
 
 FileLayout LayoutOf(const TableMetadata& table, const WriteOptions& options) {
   CheckWritesPlainParquet(table.properties, kWriteFormatProperty);
-  Schema schema = table.CurrentSchema();
-  if (options.with_row_lineage) {
-    schema.fields.push_back({kRowIdColumn, "_row_id", {TypeKind::kLong}});
-    schema.fields.push_back({kLastUpdatedSequenceColumn, "_last_updated_sequence_number", {TypeKind::kLong}});
-  }
-  return {schema, ReadParquetSettings(table.properties), ReadMetricsModes(table, schema.fields)};
+  const Schema schema = SchemaToWrite(table, options);
+  return {schema, ReadParquetSettings(table.properties, schema.fields), ReadMetricsModes(table, schema.fields)};
 }
 
 struct OpenPartition {
@@ -34,6 +30,15 @@ struct OpenPartition {
 };
 
 }  // namespace
+
+Schema SchemaToWrite(const TableMetadata& table, const WriteOptions& options) {
+  Schema schema = table.CurrentSchema();
+  if (options.with_row_lineage) {
+    schema.fields.push_back({kRowIdColumn, "_row_id", {TypeKind::kLong}});
+    schema.fields.push_back({kLastUpdatedSequenceColumn, "_last_updated_sequence_number", {TypeKind::kLong}});
+  }
+  return schema;
+}
 
 struct TableWriter::State {
   State(FileIo& io, const TableMetadata& table, const WriteOptions& options)
