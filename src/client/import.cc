@@ -31,7 +31,7 @@ std::string TableFolderOf(const std::string& metadata_file) {
   std::string path = iceberg::NormalizePath(metadata_file);
   if (!path.starts_with("s3://")) path = std::filesystem::absolute(path).lexically_normal().string();
   path.erase(path.rfind('/'));
-  if (path.ends_with("/metadata")) path.erase(path.rfind('/'));
+  if (path.ends_with("/metadata") && path != "s3://metadata") path.erase(path.rfind('/'));
   return path;
 }
 

@@ -7,7 +7,7 @@ import subprocess
 import pyarrow as pa
 import pytest
 
-from support.rest import bucket_and_key
+from support.rest import bucket_and_key, hyphenated
 from support.server import BINARY, REPOSITORY
 
 PUBLIC_TABLES = REPOSITORY.parent / "shared/tables"
@@ -74,6 +74,10 @@ def save_table(s3, table, folder):
 
 def saved_path(folder, location):
     return folder / bucket_and_key(location)["Key"]
+
+
+def edit_metadata(file, **members):
+    file.write_text(json.dumps(json.loads(file.read_text()) | hyphenated(members)))
 
 
 def public_table(name):

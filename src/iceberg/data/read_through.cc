@@ -49,7 +49,9 @@ void ReadThroughPartitionStatistics(FileIo& io, const std::string& location) {
   DataFile file{.path = location, .record_count = -1};
   if (location.ends_with(".avro")) file.format = FileFormat::kAvro;
   if (location.ends_with(".orc")) file.format = FileFormat::kOrc;
-  FileScan scan(io, file, {.mapping = std::make_shared<NameMapping>()});
+  const Field spec_id{FieldId(2), "spec_id", {TypeKind::kInt}};
+  const NameMapping names = {{.names = {spec_id.name}, .id = spec_id.id}};
+  FileScan scan(io, file, {.fields = {spec_id}, .mapping = std::make_shared<NameMapping>(names)});
   while (scan.Next()) {
   }
 }

@@ -4,11 +4,13 @@ import uuid
 from decimal import Decimal
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from pyiceberg.types import StringType
 
+from support.rest import column, struct
 from support.server import BINARY
-from support.table_commands import append_ids
+from support.table_commands import append_ids, edit_metadata, files_added_by, save_table, saved_path
 
 POINT = pa.struct([("x", pa.int32()), ("tags", pa.list_(pa.string()))])
 # Each column's type, value, and how JSON and CSV print it.
@@ -29,12 +31,8 @@ VALUES = {
     "bytes": (pa.binary(), b"\x00\xff", '"00ff"', "00ff"),
     "fixed": (pa.binary(2), b"ab", '"6162"', "6162"),
     "uuid": (pa.uuid(), uuid.UUID(int=1).bytes, f'"{uuid.UUID(int=1)}"', str(uuid.UUID(int=1))),
-    "points": (
-        pa.list_(POINT),
-        [{"x": 1, "tags": []}, None],
-        '[{"x":1,"tags":[]},null]',
-        '"[{""x"":1,""tags"":[]},null]"',
-    ),
+    "point": (POINT, {"x": 1, "tags": []}, '{"x":1,"tags":[]}', '"{""x"":1,""tags"":[]}"'),
+    "lists": (pa.list_(pa.list_(pa.int32())), [[1, None], None], "[[1,null],null]", '"[[1,null],null]"'),
     "map": (pa.map_(pa.int32(), pa.string()), [(7, None)], '{"7":null}', '"{""7"":null}"'),
     "pairs": (
         pa.map_(pa.struct([("a", pa.int32())]), pa.int32()),
@@ -59,6 +57,26 @@ def test_every_type_prints_exactly(firn, catalog):
     ]
     lines = [",".join(VALUES), ",".join(printed[3] for printed in VALUES.values()), "," * (len(VALUES) - 1)]
     assert firn.run("cat", firn.name("things"), "--format", "csv").stdout == "\n".join(lines) + "\n"
+
+
+def test_the_types_of_version_3(firn, s3, orders, tmp_path):
+    """PyIceberg cannot write these, so a saved table is given another data file and schema, and imported."""
+    data_file = saved_path(tmp_path, files_added_by(orders, append_ids(orders, 1))[0])
+    metadata_file = save_table(s3, orders, tmp_path)
+    variant = {"metadata": b"\x01\x01\x00\x01a", "value": b"\x02\x01\x00\x00\x02\x0c\x07"}
+    stored = {"id": pa.array([1]), "at": pa.array([-1], pa.timestamp("ns", "UTC")), "any": pa.array([variant])}
+    fields = [
+        pa.field(name, values.type, metadata={"PARQUET:field_id": str(number)})
+        for number, (name, values) in enumerate(stored.items(), 1)
+    ]
+    pq.write_table(pa.table(stored, pa.schema(fields)), data_file)
+    kinds = {"id": "long", "at": "timestamptz_ns", "any": "variant", "nothing": "unknown"}
+    schema = struct(*(column(number, *named) for number, named in enumerate(kinds.items(), 1))) | {"schema-id": 0}
+    edit_metadata(metadata_file, format_version=3, next_row_id=0, schemas=[schema])
+    assert firn.import_table(metadata_file, "copy")["corrected_sizes"] == 1
+    assert firn.rows("copy") == [
+        {"id": 1, "at": "1969-12-31T23:59:59.999999999+00:00", "any": {"a": 7}, "nothing": None}
+    ]
 
 
 def test_a_spreadsheet_gets_no_formula(firn, catalog):

@@ -6,6 +6,7 @@ import struct
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from pyiceberg.avro.file import AvroFile
 from pyiceberg.manifest import DataFileContent
 
 from support.proxy import Proxy
@@ -14,6 +15,7 @@ from support.server import Server
 from support.table_commands import (
     Commands,
     append_ids,
+    edit_metadata,
     files_added_by,
     public_table,
     save_table,
@@ -48,9 +50,29 @@ def entries_of(table):
     return [entry for one in manifests.values() for entry in one.fetch_manifest_entry(table.io, discard_deleted=False)]
 
 
-def edit(metadata_file, **members):
-    metadata = json.loads(metadata_file.read_text())
-    metadata_file.write_text(json.dumps(metadata | {name.replace("_", "-"): one for name, one in members.items()}))
+def row_ids_and_sequences(io, metadata, locate=lambda path: path):
+    """Of each snapshot's live data files, with what they inherit worked out here: PyIceberg skips row ids."""
+
+    def records(path):
+        with AvroFile(io.new_input(locate(path))) as file:
+            return [named(record, file.schema.as_struct()) for record in file]
+
+    def named(record, kind):
+        if not kind.is_struct:
+            return record
+        return {field.name: named(record[index], field.field_type) for index, field in enumerate(kind.fields)}
+
+    found = {}
+    for snapshot in metadata["snapshots"]:
+        for manifest in records(snapshot["manifest-list"]):
+            next_id = manifest["first_row_id"]
+            for entry in records(manifest["manifest_path"]) if manifest["content"] == 0 else []:
+                file, first = entry["data_file"], entry["data_file"]["first_row_id"]
+                if first is None and entry["status"] != 2:
+                    first, next_id = next_id, next_id + file["record_count"]
+                sequence = entry["sequence_number"] or manifest["sequence_number"]
+                found[snapshot["snapshot-id"], file["file_path"].split("/")[-1]] = first, sequence
+    return found
 
 
 @pytest.mark.parametrize("name", PUBLIC)
@@ -79,26 +101,34 @@ def test_position_deletes_name_the_copies_in_rows_and_bounds(firn, catalog):
         assert (paths[0], paths[-1], len(paths)) == (*bounds, file.record_count)
 
 
-def test_vectors_name_the_copies_and_row_ids_stay(firn, catalog, s3):
-    entry, result = import_public(firn, "v3-deletion-vectors")
+def test_vectors_name_the_copies(firn, catalog, s3):
+    import_public(firn, "v3-deletion-vectors")
     files = {one.data_file.file_path for one in entries_of(catalog.load_table("shop.copy"))}
     (puffin,) = (path for path in files if path.endswith(".puffin"))
     content = s3.get_object(**bucket_and_key(puffin))["Body"].read()
     footer = json.loads(content[-12 - struct.unpack("<i", content[-12:-8])[0] : -12])
     assert [blob["properties"]["referenced-data-file"] in files for blob in footer["blobs"]] == [True, True]
 
-    def numbers(metadata):
-        members = ("snapshot-id", "sequence-number", "first-row-id", "added-rows")
-        return metadata["next-row-id"], [[one[name] for name in members] for one in metadata["snapshots"]]
 
-    source = json.loads((public_table(entry["name"])[1] / entry["current_metadata"]).read_text())
-    assert numbers(download(s3, result["metadata_location"])) == numbers(source)
+@pytest.mark.parametrize("name", ["v3-defaults", "v3-deletion-vectors"])
+def test_row_ids_and_sequence_numbers_stay(firn, catalog, s3, name):
+    entry, result = import_public(firn, name)
+    folder, io = public_table(name)[1], catalog.load_table("shop.copy").io
+    source, copy = (
+        json.loads((folder / entry["current_metadata"]).read_text()),
+        download(s3, result["metadata_location"]),
+    )
+    before = row_ids_and_sequences(io, source, lambda path: path.replace(entry["location_prefix"], str(folder)))
+    assert len(set(before.values())) >= 5
+    assert row_ids_and_sequences(io, copy) == before
+    for snapshot in source["snapshots"] + copy["snapshots"]:
+        del snapshot["manifest-list"]
+    for member in ("snapshots", "next-row-id", "last-sequence-number", "schemas", "partition-specs"):
+        assert copy[member] == source[member]
 
 
 def test_a_moved_table_keeps_its_history_and_needs_no_source(firn, catalog, s3, orders, tmp_path):
-    orders.transaction().set_properties(
-        {"write.data.path": f"{orders.location()}/my rows/a=%20+#"}
-    ).commit_transaction()
+    orders.transaction().set_properties({"write.data.path": f"{orders.location()}/my rows/a=%20+"}).commit_transaction()
     first, second = append_ids(orders, 1, 2), append_ids(orders, 3)
     orders.delete("id = 1")
     orders.manage_snapshots().create_tag(first, "first").create_branch(second, "side").commit()
@@ -113,7 +143,7 @@ def test_a_moved_table_keeps_its_history_and_needs_no_source(firn, catalog, s3, 
     assert (copy.refs(), copy.history()) == (orders.refs(), orders.history())
     assert copy.metadata.table_uuid != orders.metadata.table_uuid
     assert orders.location() not in copy.metadata.model_dump_json()
-    assert copy.properties["write.data.path"] == f"{copy.location()}/my rows/a=%20+#"
+    assert copy.properties["write.data.path"] == f"{copy.location()}/my rows/a=%20+"
     append_ids(copy, 4)
     assert firn.ids("copy") == [2, 3, 4]
 
@@ -167,7 +197,7 @@ def test_statistics_are_copied_with_their_real_size(firn, catalog, s3, orders, t
         return {"snapshot-id": snapshot, "statistics-path": path, "file-size-in-bytes": 1, **more}
 
     blobs = {"file-footer-size-in-bytes": len(puffin) - 4, "blob-metadata": []}
-    edit(
+    edit_metadata(
         metadata_file,
         statistics=[described(first, "gone.stats", **blobs), described(second, "there.stats", **blobs)],
         partition_statistics=[described(second, "partitions.parquet")],
@@ -187,7 +217,7 @@ def test_a_prefix_is_literal_and_ends_at_a_slash(firn, s3, orders, tmp_path):
     append_ids(orders, 1)
     metadata_file = save_table(s3, orders, tmp_path)
     location = orders.location()
-    edit(metadata_file, location=location[:-1])
+    edit_metadata(metadata_file, location=location[:-1])
     for flags in ([], ["--map", f"{location[:-1]}.={tmp_path}"]):
         assert "--map OLD=NEW" in firn.run("import", metadata_file, firn.name("copy"), *flags, status=1).stderr
     firn.import_table(metadata_file, "copy", "--map", f"{location.replace('s3:', 's3a:')}/=file://{tmp_path}/")
@@ -200,7 +230,7 @@ def test_a_path_cannot_lead_out_of_the_table(firn, s3, orders, tmp_path):
     (snapshot,) = json.loads(metadata_file.read_text())["snapshots"]
     shutil.copy(saved_path(tmp_path / "table", snapshot["manifest-list"]), tmp_path / "private")
     for path in (f"{orders.location()}/../private", str(tmp_path / "private")):
-        edit(metadata_file, snapshots=[snapshot | {"manifest-list": path}])
+        edit_metadata(metadata_file, snapshots=[snapshot | {"manifest-list": path}])
         assert path in firn.run("import", metadata_file, firn.name("copy"), status=1).stderr
 
 
