@@ -111,7 +111,10 @@ class ColumnFinder {
 EntryDecoder::EntryDecoder(const Node& schema, std::vector<Field> partition_fields,
                            std::optional<std::vector<FieldId>> metrics_of)
     : schema_(schema), partition_fields_(std::move(partition_fields)), metrics_of_(std::move(metrics_of)) {
-  if (metrics_of_) std::ranges::sort(*metrics_of_);
+  if (metrics_of_) {
+    std::ranges::sort(*metrics_of_);
+    for (const FieldId id : *metrics_of_) maybe_wanted_.set(static_cast<uint8_t>(id.value));
+  }
   schema.RequireFields({entry_field::kStatus, entry_field::kDataFile});
   const Node& file = *schema.Find(entry_field::kDataFile);
   file.RequireFields({file_field::kPath, file_field::kFormat, file_field::kRecordCount, file_field::kSize});
@@ -253,26 +256,35 @@ void EntryDecoder::ReadPartition(Decoder& in, const Node& tuple, Partition& part
   }
 }
 
+inline bool EntryDecoder::Wants(int32_t id) const {
+  return !metrics_of_ ||
+         (maybe_wanted_[static_cast<uint8_t>(id)] && std::ranges::binary_search(*metrics_of_, FieldId(id)));
+}
+
 template <typename T>
 void EntryDecoder::ReadMetric(Decoder& in, const Node& map, std::optional<T> ColumnMetrics::* metric,
                               std::vector<ColumnMetrics>& columns) const {
   if (metrics_of_ && metrics_of_->empty()) return in.SkipValue(map);
-  const Node& key = map.children.front().children[0];
-  const Node& value = map.children.front().children[1];
+  constexpr bool kHoldsNumbers = std::is_same_v<T, int64_t>;
+  using View = std::conditional_t<kHoldsNumbers, int64_t, std::string_view>;
   ColumnFinder finder(columns, map);
-  ReadList(in, map, [&](const Node&) {
-    if (!in.IsPresent(key)) map.Reject("has a null key");
-    const FieldId id(in.Int(key));
-    if (!in.IsPresent(value)) return;
-    const auto read = [&] {
-      if constexpr (std::is_same_v<T, int64_t>) {
-        return in.Long(value);
+  const auto keep = [&](int32_t id, View value) {
+    if (Wants(id)) (finder.Find(FieldId(id)).*metric).emplace(value);
+  };
+  if (map.plain_values == (kHoldsNumbers ? avro::Kind::kLong : avro::Kind::kBytes)) {
+    in.ForEachPair<View>(map, keep);
+  } else {
+    ReadList(in, map, [&](const Node& pair) {
+      if (!in.IsPresent(pair.children[0])) map.Reject("has a null key");
+      const int32_t id = in.Int(pair.children[0]);
+      if (!in.IsPresent(pair.children[1])) return;
+      if constexpr (kHoldsNumbers) {
+        keep(id, in.Long(pair.children[1]));
       } else {
-        return in.Bytes(value);
+        keep(id, in.Bytes(pair.children[1]));
       }
-    }();
-    if (!metrics_of_ || std::ranges::binary_search(*metrics_of_, id)) (finder.Find(id).*metric).emplace(read);
-  });
+    });
+  }
   finder.RestoreOrder();
 }
 

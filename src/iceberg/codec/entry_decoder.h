@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <optional>
 #include <vector>
 
@@ -23,6 +24,7 @@ class EntryDecoder {
   void ReadFile(avro::Decoder& in, const avro::Node& record, DataFile& file) const;
   void ReadFileField(avro::Decoder& in, const avro::Node& field, DataFile& file) const;
   void ReadPartition(avro::Decoder& in, const avro::Node& tuple, Partition& partition) const;
+  bool Wants(int32_t id) const;
   template <typename T>
   void ReadMetric(avro::Decoder& in, const avro::Node& map, std::optional<T> ColumnMetrics::* metric,
                   std::vector<ColumnMetrics>& columns) const;
@@ -31,6 +33,7 @@ class EntryDecoder {
   std::vector<Field> partition_fields_;
   std::vector<std::optional<size_t>> partition_slots_;  // For each field of the file's tuple, its place in ours.
   std::optional<std::vector<FieldId>> metrics_of_;      // Sorted.
+  std::bitset<256> maybe_wanted_;                       // Their lowest bytes, which rule out most other ids at once.
 };
 
 }  // namespace firn::iceberg

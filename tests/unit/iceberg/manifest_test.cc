@@ -229,12 +229,13 @@ TEST_F(Manifests, AreReadByIdWhateverTheNamesOrderAndExtraFields) {
       {"name": "a", "field-id": 104, "type": "int"}, {"name": "b", "field-id": 103, "type": "long"},
       {"name": "c", "field-id": 101, "type": "string"}, {"name": "d", "field-id": 100, "type": "string"},
       {"name": "e", "field-id": 109, "type": [{"type": "array", "items": {"type": "record", "name": "kv", "fields": [
-        {"name": "key", "type": "int"}, {"name": "value", "type": "long"}]}}, "null"]},
+        {"name": "key", "type": "int"}, {"name": "value", "type": ["null", "long"]}]}}, "null"]},
       {"name": "g", "field-id": 102, "type": {"type": "record", "name": "p", "fields": [
         {"name": "other", "field-id": 1500, "type": "string"}, {"name": "day", "field-id": 1100, "type": "int"}]}}]}},
     {"name": "snapshot", "field-id": 1, "type": ["long", "null"]}, {"name": "s", "field-id": 0, "type": "int"}]})";
   const std::string row = Longs({1}) + Sized("k") + Longs({1}) + Sized("v") + Longs({0, 11, 12}) + Sized("parquet") +
-                          Sized("path") + Longs({0, -2, 4, 9, 1, 3, 2, 0}) + Sized("skipped") + Longs({-5, 1, 1});
+                          Sized("path") + Longs({0, -3, 8, 9, 1, 1, 5, 0, 3, 1, 2, 0}) + Sized("skipped") +
+                          Longs({-5, 1, 1});
   files.contents["m.avro"] = testing::AvroFile(schema, {row});
   ManifestFile manifest{.path = "m.avro", .spec_id = SpecId(2), .sequence = 0, .added_snapshot_id = kSnapshot};
   ManifestEntry expected{kAdded, kSnapshot, 0, 0, Entry(kAdded, 0, 12, {int64_t{-5}}).file};

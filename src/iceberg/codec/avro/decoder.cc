@@ -57,29 +57,30 @@ void Decoder::SkipValue(const Node& node) {
 
 void Decoder::SkipChildren(const Node& node) {
   for (const Node& child : node.children) {
-    if (!IsPresent(child)) continue;
-    // Most of a manifest is these two, and they are worth sparing a call.
-    if (child.kind == Kind::kInt || child.kind == Kind::kLong) {
-      Long();
-    } else if (child.kind == Kind::kBytes) {
-      Bytes();
-    } else {
-      SkipValue(child);
-    }
+    if (IsPresent(child)) SkipValue(child);
   }
 }
 
 void Decoder::SkipItems(const Node& node) {
-  const Node& first = node.children.front();
-  const Node& item = first.kind == Kind::kRecord && !first.IsOptional() ? first : node;
+  if (node.plain_values == Kind::kBytes) return ForEachPair<std::string_view>(node, [](int32_t, std::string_view) {});
+  const Node& item = node.children.front();
   while (const int64_t count = Long()) {
     if (count < 0) {
       Bytes();  // Such a run of items starts with its size.
-      continue;
+    } else if (node.plain_values == Kind::kLong) {
+      SkipLongs(2 * CheckedCount(count, item));
+    } else {
+      for (uint64_t left = CheckedCount(count, item); item.takes_bytes && left > 0; --left) SkipChildren(node);
     }
-    const uint64_t items = CheckedCount(count, first);
-    for (uint64_t i = 0; first.takes_bytes && i < items; ++i) SkipChildren(item);
   }
+}
+
+// Each number ends with a byte whose top bit is clear. Counting those needs no branch that depends on their lengths.
+void Decoder::SkipLongs(uint64_t count) {
+  const char* next = next_;
+  for (; count > 0 && next != end_; ++next) count -= (*next & 0x80) == 0 ? 1 : 0;
+  if (count > 0) Damaged("a number does not end");
+  next_ = next;
 }
 
 }  // namespace firn::iceberg::avro

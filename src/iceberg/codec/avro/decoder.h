@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <type_traits>
 
 #include "iceberg/codec/avro/schema.h"
 
@@ -15,7 +16,11 @@ class Decoder {
 
   size_t bytes_left() const { return static_cast<size_t>(end_ - next_); }
 
-  int64_t Long() {
+  [[gnu::always_inline]] int64_t Long() {
+    if (next_ != end_ && (*next_ & 0x80) == 0) [[likely]] {
+      const int64_t byte = static_cast<uint8_t>(*next_++);
+      return (byte >> 1) ^ -(byte & 1);
+    }
     uint64_t zigzag = 0;
     for (int shift = 0; shift < 64 && next_ != end_; shift += 7) {
       const auto byte = static_cast<uint8_t>(*next_++);
@@ -25,7 +30,7 @@ class Decoder {
     Damaged("a number does not end");
   }
 
-  int32_t Int() {
+  [[gnu::always_inline]] int32_t Int() {
     const int64_t number = Long();
     if (number != static_cast<int32_t>(number)) Damaged("an int is out of range");
     return static_cast<int32_t>(number);
@@ -50,7 +55,7 @@ class Decoder {
     return {next_ - size, size};
   }
 
-  std::string_view Bytes() { return Fixed(static_cast<size_t>(Long())); }
+  [[gnu::always_inline]] std::string_view Bytes() { return Fixed(static_cast<size_t>(Long())); }
 
   // Call before reading any node's value. False for a null, which has then been read.
   bool IsPresent(const Node& node) {
@@ -92,6 +97,26 @@ class Decoder {
     }
   }
 
+  // The same for a node with `plain_values`, several times faster. Calls `visit(key, value)`, where T is the type of
+  // the values: int64_t or std::string_view.
+  template <typename T, typename Visit>
+  void ForEachPair(const Node& map, const Visit& visit) {
+    while (const int64_t count = Long()) {
+      if (count < 0) Long();
+      uint64_t left = CheckedCount(count, map.children.front());
+      Decoder in = *this;  // A copy stays in registers.
+      for (; left > 0; --left) {
+        const int32_t key = in.Int();
+        if constexpr (std::is_same_v<T, int64_t>) {
+          visit(key, in.Long());
+        } else {
+          visit(key, in.Bytes());
+        }
+      }
+      next_ = in.next_;
+    }
+  }
+
   // The magnitude of a count, if there can be that many of the item.
   uint64_t CheckedCount(int64_t count, const Node& item);
 
@@ -105,6 +130,7 @@ class Decoder {
   [[noreturn]] static void Damaged(const char* how);
   void SkipItems(const Node& node);
   void SkipChildren(const Node& node);
+  void SkipLongs(uint64_t count);
 
   const char* next_;
   const char* end_;

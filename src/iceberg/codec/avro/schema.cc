@@ -20,6 +20,13 @@ constexpr size_t kMaxEmptyFields = 256;
 constexpr std::array<std::string_view, 8> kPrimitives = {"null",  "boolean", "int",   "long",
                                                          "float", "double",  "bytes", "string"};
 
+std::optional<Kind> PlainValues(const Node& item) {
+  const auto is = [](const Node& node, Kind kind) { return node.kind == kind && !node.IsOptional(); };
+  if (!is(item, Kind::kRecord) || item.children.size() != 2 || !is(item.children[0], Kind::kInt)) return std::nullopt;
+  const Node& value = item.children[1];
+  return is(value, Kind::kLong) || is(value, Kind::kBytes) ? std::optional(value.kind) : std::nullopt;
+}
+
 class SchemaParser {
  public:
   Node Parse(const Json& json, std::string_view space, int depth) {
@@ -94,6 +101,7 @@ class SchemaParser {
     if (type == "array") {
       node.kind = Kind::kArray;
       Adopt(node, Parse(json.At("items"), space, depth + 1), "element", json.GetOr("element-id", kNoId));
+      node.plain_values = PlainValues(node.children.front());
     } else if (type == "map") {
       node.kind = Kind::kMap;
       Adopt(node, {.kind = Kind::kString}, "key", json.GetOr("key-id", kNoId));

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +38,8 @@ struct Node {
   size_t size = 0;          // Of a fixed.
   std::vector<Node>
       children;  // A record's fields; an array's "element"; a map's "key" and "value"; a union's branches.
+  // For an array of required ints paired with required longs or bytes, which of the two. Manifests are mostly these.
+  std::optional<Kind> plain_values;
   std::string name;
   std::string logical_type;
   int precision = 0;
