@@ -107,7 +107,7 @@ NodePtr ToNode(const Field& field) {
   };
   switch (field.type.kind) {
     case TypeKind::kStruct:
-      return group(children, LogicalType::None());
+      return group(children, nullptr);
     case TypeKind::kVariant:
       return group(children, LogicalType::Variant());
     case TypeKind::kList:
