@@ -4,16 +4,16 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <future>
 
 #include "platform/base/encoding.h"
 #include "platform/base/error.h"
 #include "platform/base/random.h"
+#include "platform/objects/local/block_hasher.h"
 
 namespace firn::objects {
 namespace {
 
-constexpr size_t kBlockBytes = 1 << 20;
+constexpr uint64_t kWriteBackBytes = 4 << 20;
 
 File LinkInto(const File& spool, const std::string& link, const File& folder, const std::string& name) {
   if (linkat(folder.descriptor(), name.c_str(), spool.descriptor(), link.c_str(), 0) != 0) {
@@ -48,24 +48,21 @@ void SpoolFile::MoveTo(const File& folder, const std::string& name) {
   name_.clear();
 }
 
-// MD5 is the slowest step, so one block is hashed on another thread while it is written and the next is read.
 void SpooledDraft::Append(Source& source) {
   FIRN_CHECK(md5_ != nullptr);
-  const auto memory = std::make_unique_for_overwrite<char[]>(2 * kBlockBytes);
-  std::future<void> hashing;  // Waits in its destructor, so it is declared after the memory.
-  for (size_t turn = 0;; ++turn) {
-    const std::span block(memory.get() + (turn % 2 * kBlockBytes), kBlockBytes);
+  BlockHasher blocks(*md5_);
+  for (bool more = true; more;) {
+    const std::span block = blocks.Borrow();
     const std::string_view bytes(block.data(), ReadFully(source, block));
-    const bool last = bytes.size() < kBlockBytes;
-    if (hashing.valid()) hashing.get();
-    hashing = std::async(last ? std::launch::deferred : std::launch::async, [this, bytes] { md5_->Update(bytes); });
+    more = bytes.size() == block.size();
+    blocks.Hash(bytes);
     spooled_.file().Write(bytes);
-    const auto offset = static_cast<off_t>(std::exchange(info_.size, info_.size + bytes.size()));
-    if (last) break;
+    info_.size += bytes.size();
+    if (info_.size - written_back_ < kWriteBackBytes) continue;
     // Starts the disk now, so that the final sync has little left to do.
-    sync_file_range(spooled_.file().descriptor(), offset, kBlockBytes, SYNC_FILE_RANGE_WRITE);
+    sync_file_range(spooled_.file().descriptor(), static_cast<off_t>(std::exchange(written_back_, info_.size)), 0,
+                    SYNC_FILE_RANGE_WRITE);
   }
-  hashing.get();
 }
 
 ObjectInfo& SpooledDraft::Seal() {

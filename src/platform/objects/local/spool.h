@@ -46,6 +46,7 @@ class SpooledDraft final : public Draft {
   Publisher publish_;
   std::unique_ptr<Hasher> md5_ = Hasher::For(Algorithm::kMd5);  // Null once sealed.
   ObjectInfo info_;
+  uint64_t written_back_ = 0;
 };
 
 }  // namespace firn::objects
