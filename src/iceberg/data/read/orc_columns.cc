@@ -20,7 +20,7 @@ using Buffer = std::shared_ptr<arrow::Buffer>;
 std::shared_ptr<arrow::Field> ChildOf(const orc::Type& parent, uint64_t index, const std::string& name,
                                       const std::set<uint64_t>& in_nanos) {
   const orc::Type& child = *parent.getSubtype(index);
-  const std::shared_ptr<arrow::Field> field = arrow::field(name, FormOfOrc(child, in_nanos));
+  std::shared_ptr<arrow::Field> field = arrow::field(name, FormOfOrc(child, in_nanos));
   if (!child.hasAttributeKey("iceberg.id")) return field;
   return field->WithMetadata(arrow::key_value_metadata({"PARQUET:field_id"}, {child.getAttributeValue("iceberg.id")}));
 }
