@@ -77,6 +77,7 @@ Schema Project(const Schema& schema, const std::vector<std::string>& lists) {
       const auto field = find(name) != schema.fields.end() ? find(name) : find(Trim(name));
       if (field == schema.fields.end()) {
         std::vector<std::string> known;
+        known.reserve(schema.fields.size());
         for (const iceberg::Field& other : schema.fields) known.push_back(other.name);
         Fail(Code::kInvalid, "there is no column \"{}\"; there are {}", Excerpt(name), Join(known, ", "));
       }

@@ -3,6 +3,8 @@
 #include <arrow/array/array_nested.h>
 #include <arrow/record_batch.h>
 
+#include <algorithm>
+
 #include "iceberg/codec/variant_json.h"
 #include "iceberg/data/arrow_types.h"
 #include "iceberg/model/value_text.h"
@@ -69,11 +71,16 @@ void AppendField(std::string& out, std::string_view text, bool is_free_text, Row
   const bool guards = format == RowFormat::kSpreadsheetCsv && is_free_text;
   const size_t first = text.find_first_not_of(' ');
   const bool defuses = guards && first != std::string_view::npos && HasOnly(text.substr(first, 1), "=+-@\t\r\n");
-  const bool quotes = text.empty() || text.find_first_of(guards ? ",\"\r\n;\t" : ",\"\r\n") != std::string_view::npos;
-  if (quotes) out += '"';
-  if (defuses) out += '\'';
+  const auto needs_quotes = [guards](char c) {
+    return c == ',' || c == '"' || c == '\r' || c == '\n' || (guards && (c == ';' || c == '\t'));
+  };
+  if (!text.empty() && std::ranges::none_of(text, needs_quotes)) {
+    out.append(defuses ? "'" : "").append(text);
+    return;
+  }
+  out += defuses ? "\"'" : "\"";
   for (const char c : text) out.append(c == '"' ? 2 : 1, c);
-  if (quotes) out += '"';
+  out += '"';
 }
 
 void AppendCsvRow(std::string& out, const Schema& schema, const arrow::ArrayVector& columns, int64_t row,
