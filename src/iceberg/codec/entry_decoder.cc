@@ -1,6 +1,7 @@
 #include "iceberg/codec/entry_decoder.h"
 
 #include <algorithm>
+#include <span>
 
 #include "iceberg/codec/avro/values.h"
 #include "iceberg/codec/manifest_fields.h"

@@ -38,7 +38,8 @@ bool Same(const std::vector<T>& a, const std::vector<T>& b) {
   return std::ranges::equal(a, b, [](const T& left, const T& right) { return Parts(left) == Parts(right); });
 }
 
-ManifestEntry Entry(EntryStatus status, std::optional<int64_t> sequence, int64_t rows, Partition partition = {}) {
+ManifestEntry Entry(EntryStatus status, std::optional<int64_t> sequence, int64_t rows,
+                    const Partition& partition = {}) {
   const SpecId spec(partition.empty() ? 0 : 2);
   return {
       status, kSnapshot, sequence, {}, {.path = "f", .spec_id = spec, .partition = partition, .record_count = rows}};

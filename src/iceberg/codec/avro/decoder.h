@@ -45,7 +45,8 @@ class Decoder {
   template <typename FloatOrDouble>
   FloatOrDouble Real() {
     FloatOrDouble value = 0;
-    std::memcpy(&value, Fixed(sizeof value).data(), sizeof value);
+    const std::string_view bytes = Fixed(sizeof value);
+    std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 
