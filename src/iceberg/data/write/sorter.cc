@@ -82,11 +82,21 @@ void SortInMemory(std::vector<Batch> batches, int64_t block_bytes, const Sorter:
 struct Cursor {
   std::string_view LastKey() const { return KeyColumn(rows)[rows->num_rows() - 1]; }
 
+  // Reads ahead before it runs dry, since the run that has the least in hand limits what a round takes from all.
+  void Refill(const SpillFile& spill) {
+    if (unread.empty() || (rows && rows->num_rows() > block_rows / 2)) return;
+    const Batch block = spill.Read(unread.front());
+    unread = unread.subspan(1);
+    block_rows = block->num_rows();
+    rows = rows ? Concatenate({rows, block}) : block;
+  }
+
   std::span<const SpillFile::Block> unread;
-  Batch rows;  // What is left of the block that was read last, or null.
+  Batch rows;  // Read but not yet taken, or null.
+  int64_t block_rows = 0;
 };
 
-// Takes from each run the rows that no unread one precedes. That uses up at least one block.
+// Takes from each run the rows that no unread one precedes. That leaves at least one with none in hand.
 std::vector<Batch> TakeSettledRows(std::vector<Cursor>& cursors) {
   const Cursor& limiting = *std::ranges::min_element(cursors, {}, &Cursor::LastKey);
   const std::string limit(limiting.LastKey());
@@ -116,7 +126,7 @@ int64_t KeyColumn::EndOf(int64_t first, const std::function<bool(std::string_vie
   return std::partition_point(offsets_ + first, offsets_ + rows_, passes) - offsets_;
 }
 
-// Sorting copies what it sorts, so the buffer gets half of the memory, and the blocks of a merge a quarter.
+// Sorting copies what it sorts, so the buffer gets half of the memory. A merge holds under two blocks of each run.
 Sorter::Sorter(int64_t memory_bytes)
     : buffer_limit_bytes_(std::min(memory_bytes / 2, kMaxBufferBytes)),
       block_bytes_(buffer_limit_bytes_ / 2 / int64_t{kMaxRunsInMerge}) {}
@@ -164,11 +174,7 @@ void Sorter::Merge(std::span<const Run> runs, const Receiver& receive) const {
   while (true) {
     std::erase_if(cursors, [](const Cursor& cursor) { return !cursor.rows && cursor.unread.empty(); });
     if (cursors.empty()) return;
-    for (Cursor& cursor : cursors) {
-      if (cursor.rows) continue;
-      cursor.rows = spill_->Read(cursor.unread.front());
-      cursor.unread = cursor.unread.subspan(1);
-    }
+    for (Cursor& cursor : cursors) cursor.Refill(*spill_);
     SortInMemory(TakeSettledRows(cursors), block_bytes_, receive);
   }
 }

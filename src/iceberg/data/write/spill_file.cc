@@ -36,6 +36,7 @@ SpillFile::SpillFile(std::shared_ptr<arrow::Schema> schema) : schema_(std::move(
 SpillFile::Block SpillFile::Write(const Batch& batch) {
   arrow::ipc::IpcWriteOptions options;
   options.max_recursion_depth = kMaxNesting;
+  options.use_threads = false;
   options.codec = Must(arrow::util::Codec::Create(arrow::Compression::LZ4_FRAME));
   const auto stream = Must(arrow::io::BufferOutputStream::Create());
   Must(arrow::ipc::SerializeRecordBatch(*batch, options, stream.get()));
@@ -49,6 +50,7 @@ Batch SpillFile::Read(const Block& block) const {
   file_.ReadAt(block.offset, {bytes->mutable_data_as<char>(), static_cast<size_t>(block.size_bytes)});
   arrow::ipc::IpcReadOptions options;
   options.max_recursion_depth = kMaxNesting;
+  options.use_threads = false;
   arrow::io::BufferReader stream(bytes);
   const arrow::ipc::DictionaryMemo no_dictionaries;
   return Must(arrow::ipc::ReadRecordBatch(schema_, &no_dictionaries, options, &stream));
