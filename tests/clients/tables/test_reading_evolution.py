@@ -190,3 +190,12 @@ def test_nanoseconds_are_kept_and_a_date_becomes_a_timestamp(rest, catalog, read
     add(catalog.load_table("shop.orders"), pa.table([[-1], [1]], schema=schema), **options)
     upgrade(rest, column(1, "day", "timestamp_ns"), column(2, "at", "timestamp_ns"))
     assert reader.rows() == [{"day": "1969-12-31T00:00:00", "at": "1970-01-01T00:00:00.000000001"}]
+
+
+def test_int96_columns_of_both_precisions_are_refused(rest, catalog, reader):
+    rest.create(schema=struct(column(1, "c1", "timestamp")))
+    schema = pa.schema(pa.field(f"c{n}", pa.timestamp("us"), metadata={"PARQUET:field_id": n}) for n in "12")
+    rows = pa.table([[2**57], [0]], schema=schema)
+    add_parquet(catalog.load_table("shop.orders"), rows, use_deprecated_int96_timestamps=True)
+    upgrade(rest, column(1, "c1", "timestamp"), column(2, "c2", "timestamp_ns"))
+    assert "INT96 columns mix" in reader.refusal()

@@ -64,6 +64,19 @@ void ForgetArrowSchema(const parquet::FileMetaData& footer) {
   while (properties && properties->Contains("ARROW:schema")) Must(properties->Delete("ARROW:schema"));
 }
 
+// Arrow reads all of a file's INT96 columns in one unit, and in nanoseconds a distant date wraps around unnoticed.
+bool NeedsInt96Nanos(const parquet::SchemaDescriptor& schema, const Selection& selection) {
+  bool micros = false;
+  bool nanos = false;
+  for (const auto& [leaf, kind] : selection.leaves) {
+    if (schema.Column(leaf)->physical_type() != parquet::Type::INT96) continue;
+    micros |= kind == TypeKind::kTimestamp || kind == TypeKind::kTimestampTz;
+    nanos |= kind == TypeKind::kTimestampNs || kind == TypeKind::kTimestampTzNs;
+  }
+  if (micros && nanos) Fail(Code::kNotImplemented, "its INT96 columns mix microsecond and nanosecond timestamps");
+  return nanos;
+}
+
 class ParquetFile final : public StoredFile {
  public:
   explicit ParquetFile(std::shared_ptr<const RandomAccess> bytes) : file_(AsArrowFile(std::move(bytes))) {
@@ -75,13 +88,8 @@ class ParquetFile final : public StoredFile {
   std::optional<int64_t> row_count() const override { return footer_->num_rows(); }
 
   void Select(const Selection& selection) override {
-    bool needs_nanos = false;
-    for (const auto& [leaf, kind] : selection.leaves) {
-      leaves_.push_back(leaf);
-      needs_nanos |= footer_->schema()->Column(leaf)->physical_type() == parquet::Type::INT96 &&
-                     (kind == TypeKind::kTimestampNs || kind == TypeKind::kTimestampTzNs);
-    }
-    if (needs_nanos) Open(arrow::TimeUnit::NANO);
+    for (const auto& [leaf, kind] : selection.leaves) leaves_.push_back(leaf);
+    if (NeedsInt96Nanos(*footer_->schema(), selection)) Open(arrow::TimeUnit::NANO);
 
     int64_t position = 0;
     for (int index = 0; index < footer_->num_row_groups(); ++index) {
