@@ -34,10 +34,11 @@ firn_layer(iceberg firn_platform Arrow::arrow_shared ArrowCompute::arrow_compute
            ${ORC_LIBRARY} ${ROARING_LIBRARY} ${SNAPPY_LIBRARY} ${ZSTD_LIBRARY})
 firn_layer(access firn_platform)
 firn_layer(catalog firn_access firn_iceberg)
+firn_layer(ingest firn_iceberg ${ICONV_LIBRARY} ${UTF8PROC_LIBRARY})
 firn_layer(client firn_iceberg)
 firn_layer(api firn_catalog)
 firn_layer(app firn_api tomlplusplus::tomlplusplus)
-firn_layer(cli firn_app firn_client)
+firn_layer(cli firn_app firn_client firn_ingest)
 
 add_executable(firn src/cli/main.cc)
 target_link_libraries(firn PRIVATE firn_cli CLI11::CLI11)

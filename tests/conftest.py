@@ -3,6 +3,7 @@ import uuid
 
 import pytest
 
+from support.loading import Loader
 from support.server import REGION, Server
 
 
@@ -58,6 +59,11 @@ def lake(s3tables):
 @pytest.fixture
 def catalog(server, lake):
     return server.catalog(lake)
+
+
+@pytest.fixture
+def loader(server, lake, tmp_path):
+    return Loader(server, lake, tmp_path)
 
 
 @pytest.fixture

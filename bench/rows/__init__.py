@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from bench.figures import Figure
-from bench.rows import commit, isolation, load, objects, plan, scale, startup
+from bench.rows import commit, csv_load, isolation, load, objects, plan, scale, startup
 from bench.run import Run
 
 
@@ -22,4 +22,5 @@ ROWS: dict[str, Row] = {
     "isolation": isolation,
     "scale": scale,
     "plan": plan,
+    "csv_load": csv_load,
 }

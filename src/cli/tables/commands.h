@@ -7,6 +7,7 @@ namespace firn::cli {
 Command CatCommand();
 Command CheckCommand();
 Command ImportCommand();
+Command LoadCommand();
 Command RollbackCommand();
 
 }  // namespace firn::cli
