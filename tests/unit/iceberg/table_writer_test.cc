@@ -49,6 +49,7 @@ std::vector<int64_t> IdsIn(FileIo& io, const TableMetadata& table, const DataFil
   const auto rows = ReadTasks(io, table, table.CurrentSchema(), {{.data = {.file = file}}});
   while (const Batch batch = rows->Next()) {
     std::vector<int64_t> some;
+    some.reserve(static_cast<size_t>(batch->num_rows()));
     for (int64_t row = 0; row < batch->num_rows(); ++row) {
       some.push_back(std::get<int64_t>(ValueAt(*batch->column(0), row)));
     }

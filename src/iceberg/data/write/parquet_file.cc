@@ -98,12 +98,13 @@ struct ParquetFile::State {
   std::unique_ptr<parquet::arrow::FileWriter> writer;
 };
 
-ParquetFile::ParquetFile(const FileLayout& layout, OutputFile& output)
+ParquetFile::ParquetFile(const FileLayout& layout, OutputFile& output, Threading threading)
     : state_(new State{layout, {layout.stored, layout.modes}, std::make_shared<Sink>(output)}) {
   auto file = std::make_unique<parquet::ParquetFileWriter>();
   file->Open(std::make_unique<RowGroupWatcher>(layout, state_->sink, state_->row_group));
+  const bool parallel = threading == Threading::kColumnsInParallel;
   Must(parquet::arrow::FileWriter::Make(arrow::default_memory_pool(), std::move(file), layout.stored.arrow_schema(),
-                                        parquet::ArrowWriterProperties::Builder().set_use_threads(true)->build(),
+                                        parquet::ArrowWriterProperties::Builder().set_use_threads(parallel)->build(),
                                         &state_->writer));
 }
 

@@ -23,11 +23,14 @@ struct FileLayout {
   MetricsModes modes;
 };
 
-// Encodes one Parquet file, a column on each core. Only the open row group is in memory, compressed.
+// Handing columns to other threads costs more than encoding a few rows.
+enum class Threading { kOnThisThread, kColumnsInParallel };
+
+// Encodes one Parquet file. Only the open row group is in memory, compressed.
 class ParquetFile {
  public:
   // Both must outlive it. It never closes the output.
-  ParquetFile(const FileLayout& layout, OutputFile& output);
+  ParquetFile(const FileLayout& layout, OutputFile& output, Threading threading);
   ~ParquetFile();
 
   // A batch of the stored schema.

@@ -14,11 +14,18 @@ void PartitionWriter::Write(const Batch& batch) {
     if (!file_) {
       location_ = destination_.files.Name(destination_.spec_id, partition_, ".parquet");
       output_ = destination_.io.Create(location_);
-      file_.emplace(destination_.layout, *output_);
+      file_.emplace(destination_.layout, *output_, threading_);
     }
     file_->Write(step < batch->num_rows() ? batch->Slice(first, step) : batch);
     if (file_->IsFull()) EndFile();
   }
+}
+
+void PartitionWriter::WriteLast(const Batch& batch) {
+  constexpr int64_t kFewRows = 1000;
+  if (batch->num_rows() < kFewRows) threading_ = Threading::kOnThisThread;
+  Write(batch);
+  EndFile();
 }
 
 void PartitionWriter::Pause() {

@@ -26,6 +26,8 @@ class PartitionWriter {
 
   // A batch of the stored schema.
   void Write(const Batch& batch);
+  // The same for the partition's last rows. It ends the file.
+  void WriteLast(const Batch& batch);
   // Frees its memory, but leaves the file open for more.
   void Pause();
   void EndFile();
@@ -33,6 +35,7 @@ class PartitionWriter {
  private:
   Destination& destination_;
   Partition partition_;
+  Threading threading_ = Threading::kColumnsInParallel;
   std::string location_;
   std::unique_ptr<OutputFile> output_;
   std::optional<ParquetFile> file_;

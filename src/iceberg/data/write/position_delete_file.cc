@@ -21,7 +21,7 @@ Schema DeleteSchema() {
 
 PositionDeleteFile::PositionDeleteFile(const ParquetSettings& settings, OutputFile& output)
     : layout_(DeleteSchema(), settings, {{kDeletedPathColumn, {}}, {kDeletedPositionColumn, {}}}),
-      file_(layout_, output) {}
+      file_(layout_, output, Threading::kOnThisThread) {}
 
 void PositionDeleteFile::Write(const Batch& rows) { file_.Write(layout_.stored.Conform(rows)); }
 

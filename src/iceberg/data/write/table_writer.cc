@@ -82,12 +82,13 @@ struct TableWriter::State {
   void WriteSorted(const Batch& keyed) {
     const KeyColumn key_of(keyed);
     const Batch rows = Must(keyed->RemoveColumn(keyed->num_columns() - 1));
+    if (current && !key_of[0].starts_with(current->prefix)) std::exchange(current, nullptr)->writer.EndFile();
     for (int64_t first = 0; first < rows->num_rows();) {
-      if (current && !key_of[first].starts_with(current->prefix)) std::exchange(current, nullptr)->writer.EndFile();
       if (!current && streamed && key_of[first].starts_with(streamed->prefix)) current = std::move(streamed);
       if (!current) current = std::make_unique<OpenPartition>(destination, keys.PartitionOf(rows, first));
       const int64_t end = key_of.EndOf(first, [&](std::string_view key) { return key.starts_with(current->prefix); });
-      current->writer.Write(rows->Slice(first, end - first));
+      if (end == rows->num_rows()) return current->writer.Write(rows->Slice(first));
+      std::exchange(current, nullptr)->writer.WriteLast(rows->Slice(first, end - first));
       first = end;
     }
   }
