@@ -31,7 +31,7 @@ endfunction()
 firn_layer(platform AWS::aws-checksums Boost::json CURL::libcurl fmt::fmt OpenSSL::SSL prometheus-cpp::core pugixml::pugixml
            ${SQLITE_LIBRARY} Threads::Threads ${XXHASH_LIBRARY} ZLIB::ZLIB)
 firn_layer(iceberg firn_platform Arrow::arrow_shared ArrowCompute::arrow_compute_shared Parquet::parquet_shared
-           ${ORC_LIBRARY} ${ROARING_LIBRARY} ${SNAPPY_LIBRARY} ${ZSTD_LIBRARY})
+           ${DEFLATE_LIBRARY} ${ORC_LIBRARY} ${ROARING_LIBRARY} ${SNAPPY_LIBRARY} ${ZSTD_LIBRARY})
 firn_layer(access firn_platform)
 firn_layer(catalog firn_access firn_iceberg)
 firn_layer(ingest firn_iceberg ${ICONV_LIBRARY} ${UTF8PROC_LIBRARY})

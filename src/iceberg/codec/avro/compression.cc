@@ -1,8 +1,7 @@
 #include "iceberg/codec/avro/compression.h"
 
-#define ZLIB_CONST
+#include <libdeflate.h>
 #include <snappy.h>
-#include <zlib.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -23,9 +22,10 @@ using CodecNames = std::array<std::string_view, 4>;
 constexpr CodecNames kHeaderNames = {"null", "deflate", "snappy", "zstandard"};
 constexpr CodecNames kPropertyNames = {"uncompressed", "gzip", "snappy", "zstd"};
 
-constexpr int kRawDeflateWindow = -MAX_WBITS;
+constexpr int kUsualDeflateLevel = 6;
+constexpr int kBestDeflateLevel = 9;
 constexpr size_t kCrcBytes = 4;
-constexpr size_t kFirstBufferBytes = 16 << 10;
+constexpr size_t kFirstBufferBytes = 96 << 10;  // Most writers end a block just past 64 KiB.
 
 std::optional<Codec> FindCodec(const CodecNames& names, std::string_view name) {
   const auto* found = std::ranges::find(names, name);
@@ -36,25 +36,15 @@ std::optional<Codec> FindCodec(const CodecNames& names, std::string_view name) {
   Fail(Code::kCorrupt, "an Avro block unpacks past the limit of {} bytes", kMaxBlockBytes);
 }
 
-void Point(z_stream& stream, std::string_view input) {
-  stream.next_in = reinterpret_cast<const Bytef*>(input.data());
-  stream.avail_in = static_cast<uInt>(input.size());
-}
-
-void Aim(z_stream& stream, std::string& output) {
-  stream.next_out = reinterpret_cast<Bytef*>(output.data()) + stream.total_out;
-  stream.avail_out = static_cast<uInt>(output.size() - stream.total_out);
-}
-
+// A negative level asks for the usual one, as in zlib.
 std::string Deflate(std::string_view block, int level) {
-  z_stream stream{};
-  FIRN_CHECK(deflateInit2(&stream, level, Z_DEFLATED, kRawDeflateWindow, 8, Z_DEFAULT_STRATEGY) == Z_OK);
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> guard(&stream, deflateEnd);
-  std::string packed(deflateBound(&stream, block.size()), '\0');
-  Point(stream, block);
-  Aim(stream, packed);
-  FIRN_CHECK(deflate(&stream, Z_FINISH) == Z_STREAM_END);
-  packed.resize(stream.total_out);
+  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
+      libdeflate_alloc_compressor(level < 0 ? kUsualDeflateLevel : level), libdeflate_free_compressor);
+  FIRN_CHECK(compressor != nullptr);
+  std::string packed(libdeflate_deflate_compress_bound(compressor.get(), block.size()), '\0');
+  packed.resize(
+      libdeflate_deflate_compress(compressor.get(), block.data(), block.size(), packed.data(), packed.size()));
+  FIRN_CHECK(!packed.empty());
   return packed;
 }
 
@@ -95,8 +85,8 @@ Compression Compression::Of(const StringMap& table_properties) {
   if (!has_levels || !table_properties.contains(kLevelProperty)) return {*codec};
 
   const int64_t level = property::Integer(table_properties, kLevelProperty, 0);
-  const int lowest = codec == Codec::kDeflate ? Z_DEFAULT_COMPRESSION : ZSTD_minCLevel();
-  const int highest = codec == Codec::kDeflate ? Z_BEST_COMPRESSION : ZSTD_maxCLevel();
+  const int lowest = codec == Codec::kDeflate ? -1 : ZSTD_minCLevel();
+  const int highest = codec == Codec::kDeflate ? kBestDeflateLevel : ZSTD_maxCLevel();
   if (level < lowest || level > highest) {
     Fail(Code::kInvalid, "{} must be from {} to {} for {}", kLevelProperty, lowest, highest, name);
   }
@@ -107,7 +97,7 @@ std::string Compress(const Compression& compression, std::string_view block) {
   if (block.size() > kMaxBlockBytes) Fail(Code::kTooLarge, "an Avro row is larger than {} bytes", kMaxBlockBytes);
   switch (compression.codec) {
     case Codec::kDeflate:
-      return Deflate(block, compression.level.value_or(Z_DEFAULT_COMPRESSION));
+      return Deflate(block, compression.level.value_or(kUsualDeflateLevel));
     case Codec::kSnappy:
       return PackSnappy(block);
     case Codec::kZstandard:
@@ -118,18 +108,21 @@ std::string Compress(const Compression& compression, std::string_view block) {
 }
 
 struct Decompressor::Streams {
-  z_stream deflate{};
+  libdeflate_decompressor* deflate = nullptr;
   ZSTD_DCtx* zstandard = nullptr;
 
-  // Both accept a stream that was never begun.
+  // Both accept null.
   ~Streams() {
-    inflateEnd(&deflate);
+    libdeflate_free_decompressor(deflate);
     ZSTD_freeDCtx(zstandard);
   }
 };
 
 Decompressor::Decompressor(Codec codec) : codec_(codec), streams_(std::make_unique<Streams>()) {
-  if (codec == Codec::kDeflate) FIRN_CHECK(inflateInit2(&streams_->deflate, kRawDeflateWindow) == Z_OK);
+  if (codec == Codec::kDeflate) {
+    streams_->deflate = libdeflate_alloc_decompressor();
+    FIRN_CHECK(streams_->deflate != nullptr);
+  }
   if (codec == Codec::kZstandard) {
     streams_->zstandard = ZSTD_createDCtx();
     FIRN_CHECK(streams_->zstandard != nullptr);
@@ -159,17 +152,14 @@ void Decompressor::MakeRoomAfter(size_t used_bytes) {
 
 // Bytes after the stream's end are let be: Python's writers leave part of zlib's trailer there.
 std::string_view Decompressor::Inflate(std::string_view block) {
-  z_stream& stream = streams_->deflate;
-  inflateReset(&stream);
-  Point(stream, block);
-  while (true) {
-    MakeRoomAfter(stream.total_out);
-    Aim(stream, buffer_);
-    const int status = inflate(&stream, Z_FINISH);
-    if (status == Z_STREAM_END) return {buffer_.data(), stream.total_out};
-    if (status != Z_BUF_ERROR || stream.avail_out != 0) {
-      Fail(Code::kCorrupt, "damaged deflate data: {}", stream.msg != nullptr ? stream.msg : "it ends early");
-    }
+  // The size is not stored, and libdeflate cannot resume, so a block that does not fit is begun again in a larger
+  // buffer.
+  for (MakeRoomAfter(0);; MakeRoomAfter(buffer_.size())) {
+    size_t size = 0;
+    const auto result = libdeflate_deflate_decompress(streams_->deflate, block.data(), block.size(), buffer_.data(),
+                                                      buffer_.size(), &size);
+    if (result == LIBDEFLATE_SUCCESS) return {buffer_.data(), size};
+    if (result != LIBDEFLATE_INSUFFICIENT_SPACE) Fail(Code::kCorrupt, "damaged deflate data");
   }
 }
 
