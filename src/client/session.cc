@@ -31,7 +31,15 @@ class RemoteTable final : public iceberg::TableHandle {
   RemoteTable(const RestCatalog& catalog, iceberg::FileIo& files, TablePath path, TableMetadata staged = {})
       : catalog_(catalog), files_(files), path_(std::move(path)), staged_(std::move(staged)) {}
 
-  TableMetadata Load() override { return staged_.exists() ? staged_ : catalog_.Load(path_); }
+  TableMetadata Load() override {
+    TableMetadata table = staged_.exists() ? staged_ : catalog_.Load(path_);
+    if (uuid_.empty()) uuid_ = table.uuid;
+    // Files written for one table mean nothing in another.
+    if (table.uuid != uuid_)
+      Fail(Code::kNoSuchTable, "{} was dropped, and another table has its name", path_.ToString());
+    return table;
+  }
+
   TableMetadata Commit(const Change& change) override {
     return staged_.exists() ? Create(Creating(staged_, change)) : catalog_.Commit(path_, change);
   }
@@ -56,6 +64,7 @@ class RemoteTable final : public iceberg::TableHandle {
   iceberg::FileIo& files_;
   TablePath path_;
   TableMetadata staged_;  // Until the first commit.
+  std::string uuid_;
 };
 
 }  // namespace

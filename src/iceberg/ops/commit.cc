@@ -38,7 +38,7 @@ class EditCommit {
  private:
   Snapshot Repeat(const RetryPolicy& retry) {
     TableMetadata table = handle_.Load();
-    const std::string uuid = table.uuid;
+
     Millis wait = retry.first_wait;
     for (int attempt = 1;; ++attempt, wait = std::min(2 * wait, kLongestWait)) {
       const std::optional<Error> failure = Attempt(table);
@@ -55,7 +55,7 @@ class EditCommit {
       ever_unknown_ = ever_unknown_ || unknown;
       in_doubt_ = ever_unknown_;
       DiscardAttempt();
-      if (table.uuid != uuid) Fail(Code::kConflict, "the table was replaced by another of the same name");
+
       if (attempt >= retry.attempts) throw failure->Within(fmt::format("gave up after {} attempts", attempt));
     }
   }

@@ -2,12 +2,10 @@
 
 #include <unordered_set>
 
-#include "iceberg/codec/manifest_file.h"
-#include "iceberg/codec/manifest_list_file.h"
 #include "iceberg/model/properties.h"
 #include "iceberg/ops/delete_index.h"
+#include "iceberg/ops/history.h"
 #include "iceberg/ops/pruner.h"
-#include "iceberg/ops/refs.h"
 #include "iceberg/ops/snapshot_builder.h"
 #include "platform/base/error.h"
 
@@ -24,31 +22,22 @@ bool AddsAny(const Edit& edit, Content content) {
   return std::ranges::count(edit.added, content, &DataFile::content) > 0;
 }
 
-std::vector<const Snapshot*> SnapshotsSince(const TableMetadata& table, const Snapshot& head,
-                                            std::optional<SnapshotId> read) {
-  std::vector<const Snapshot*> since = Ancestry(table, head.id);
-  const auto base = std::ranges::find(since, read, &Snapshot::id);
-  if (base == since.end() && (read || since.back()->parent_id)) {
-    Fail(Code::kConflict, "the snapshot that was read has since been expired or rolled back");
-  }
-  since.erase(base, since.end());
-  return since;
+std::vector<Event> EventsSinceRead(FileIo& io, const TableMetadata& table, const Edit& edit, const Snapshot& head) {
+  std::vector<FieldId> metrics_of = edit.read_filter.value_or(Expression()).Fields();
+  metrics_of.push_back(kDeletedPathColumn);
+  std::vector<Event> events;
+  VisitChangesSince(io, table, head.id, edit.read_snapshot, metrics_of, [&](const Snapshot& by, ManifestEntry& entry) {
+    events.push_back({std::make_shared<const ManifestEntry>(std::move(entry)),
+                      property::Text(by.summary, "operation") == "replace"});
+  });
+  return events;
 }
 
-std::vector<Event> EventsIn(FileIo& io, const TableMetadata& table, const std::vector<const Snapshot*>& snapshots,
-                            const std::vector<FieldId>& metrics_of) {
-  std::vector<Event> events;
-  for (const Snapshot* snapshot : snapshots) {
-    const bool preserves_rows = property::Text(snapshot->summary, "operation") == "replace";
-    const auto note = [&](ManifestEntry& entry) {
-      if (entry.snapshot_id != snapshot->id || entry.status == EntryStatus::kExisting) return;
-      events.push_back({std::make_shared<const ManifestEntry>(std::move(entry)), preserves_rows});
-    };
-    for (const ManifestFile& manifest : ReadManifestList(io, *snapshot)) {
-      if (manifest.added_snapshot_id == snapshot->id) ReadManifest(io, table, manifest, note, metrics_of);
-    }
-  }
-  return events;
+// A rewrite's files keep an old sequence number, so later equality deletes reach them too, if their spec is the same.
+bool ReachesTheNewFiles(const TableMetadata& table, const Edit& edit, const DataFile& deletes) {
+  if (!edit.preserves_rows || deletes.content != Content::kEqualityDeletes) return false;
+  return IsUnpartitioned(SpecOf(table, deletes.spec_id)) ||
+         std::ranges::all_of(edit.added, [&](const DataFile& file) { return file.spec_id == deletes.spec_id; });
 }
 
 void CheckFilterIsUntouched(const TableMetadata& table, const Expression& filter, const std::vector<Event>& events) {
@@ -64,10 +53,9 @@ void CheckFilterIsUntouched(const TableMetadata& table, const Expression& filter
 void CheckNoDeleteIsLost(const TableMetadata& table, const Edit& edit, const std::vector<Event>& events) {
   DeleteIndex late(table);
   for (const Event& event : events) {
-    const Content content = event.entry->file.content;
-    // A rewrite's files keep an old sequence number, so late equality deletes reach them too.
-    const bool still_applies = edit.preserves_rows && content == Content::kEqualityDeletes;
-    if (event.entry->IsLive() && content != Content::kData && !still_applies) late.Add(event.entry);
+    const DataFile& file = event.entry->file;
+    if (event.entry->IsLive() && file.content != Content::kData && !ReachesTheNewFiles(table, edit, file))
+      late.Add(event.entry);
   }
   const auto check = [&](const DataFile& data) {
     if (late.Any(data)) Fail(Code::kConflict, "rows of {} were deleted concurrently", data.path);
@@ -139,9 +127,7 @@ void CheckNoConflicts(FileIo& io, const TableMetadata& table, const Edit& edit) 
   const bool depends_on_rows = !edit.removed.empty() || edit.read_filter || AddsAny(edit, Content::kPositionDeletes);
   if (!depends_on_rows || head == nullptr) return;
 
-  std::vector<FieldId> metrics_of = edit.read_filter.value_or(Expression()).Fields();
-  metrics_of.push_back(kDeletedPathColumn);
-  const std::vector<Event> events = EventsIn(io, table, SnapshotsSince(table, *head, edit.read_snapshot), metrics_of);
+  const std::vector<Event> events = EventsSinceRead(io, table, edit, *head);
   if (edit.read_filter) CheckFilterIsUntouched(table, *edit.read_filter, events);
   CheckNoDeleteIsLost(table, edit, events);
   CheckPartitionsOfUntargetedDeletes(edit, events);

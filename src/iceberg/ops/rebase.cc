@@ -5,6 +5,7 @@
 #include "iceberg/codec/manifest_file.h"
 #include "iceberg/codec/manifest_list_file.h"
 #include "iceberg/model/properties.h"
+#include "iceberg/ops/history.h"
 #include "iceberg/ops/refs.h"
 #include "iceberg/ops/snapshot_builder.h"
 #include "platform/base/error.h"
@@ -51,6 +52,28 @@ bool BranchGrewFrom(const TableMetadata& table, const SnapshotRef* head, std::op
   return !head->is_tag && (base ? std::ranges::count(line, *base, &Snapshot::id) > 0 : !line.back()->parent_id);
 }
 
+// The manifests are a client's, and this runs in the server.
+class MemoryLimit {
+ public:
+  void Count(const DataFile& file, bool whole) {
+    bytes_ += sizeof file + file.path.size();
+    if (whole) {
+      bytes_ += PartitionKey(file.spec_id, file.partition).size() + (file.split_offsets.size() * sizeof(int64_t)) +
+                (file.equality_ids.size() * sizeof(FieldId)) + Size(file.key_metadata) +
+                Size(file.referenced_data_file);
+      for (const ColumnMetrics& column : file.metrics)
+        bytes_ += sizeof column + Size(column.lower_bound) + Size(column.upper_bound);
+    }
+    if (bytes_ > kMaxBytes) Fail(Code::kConflict, "its files take over {} bytes to describe", kMaxBytes);
+  }
+
+ private:
+  static constexpr size_t kMaxBytes = 256 << 20;
+  static size_t Size(const std::optional<std::string>& text) { return text ? text->size() : 0; }
+
+  size_t bytes_ = 0;
+};
+
 // An append that merged manifests carries older files too. Taking those could bring back what has since been removed.
 std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const Snapshot& snapshot) {
   std::map<std::string, ManifestFile> dropped;
@@ -58,6 +81,7 @@ std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const S
     for (const ManifestFile& manifest : ReadManifestList(io, *table.FindSnapshot(*snapshot.parent_id)))
       dropped.emplace(manifest.path, manifest);
   }
+  MemoryLimit limit;
   std::vector<DataFile> added;
   std::multiset<std::string> carried;
   for (const ManifestFile& manifest : ReadManifestList(io, snapshot)) {
@@ -65,6 +89,7 @@ std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const S
     ReadManifest(io, table, manifest, [&](ManifestEntry& entry) {
       if (!entry.IsLive()) return;
       const bool is_new = entry.status == EntryStatus::kAdded && entry.snapshot_id == snapshot.id;
+      limit.Count(entry.file, is_new);
       if (is_new && entry.file.content == Content::kData &&
           entry.data_sequence.value_or(0) == snapshot.sequence_number.value_or(0)) {
         added.push_back(std::move(entry.file));
@@ -75,11 +100,23 @@ std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const S
   }
   std::multiset<std::string> to_carry;
   const auto note = [&](const ManifestEntry& entry) {
+    limit.Count(entry.file, false);
     if (entry.IsLive()) to_carry.insert(entry.file.Identity());
   };
   for (const auto& [path, manifest] : dropped) ReadManifest(io, table, manifest, note, std::vector<FieldId>());
   if (carried != to_carry) Fail(Code::kConflict, "it does more than add data files");
   return added;
+}
+
+// Two writers may add the same existing file, each having seen that the table lacks it.
+void CheckFilesAreNew(FileIo& io, const TableMetadata& table, SnapshotId head, const Snapshot& snapshot,
+                      const std::vector<DataFile>& added) {
+  std::set<std::string_view> paths;
+  for (const DataFile& file : added) paths.insert(file.path);
+  VisitChangesSince(io, table, head, snapshot.parent_id, {}, [&](const Snapshot& by, const ManifestEntry& entry) {
+    if (paths.contains(entry.file.path))
+      Fail(Code::kConflict, "snapshot {} has already brought {}", by.id, entry.file.path);
+  });
 }
 
 }  // namespace
@@ -100,6 +137,7 @@ std::optional<Change> RebaseAppend(FileIo& io, const TableMetadata& table, const
   Edit edit{.branch = append->branch, .summary = snapshot.summary};
   try {
     edit.added = AddedFiles(io, table, snapshot);
+    if (head != nullptr) CheckFilesAreNew(io, table, head->snapshot_id, snapshot, edit.added);
   } catch (const Error& error) {
     throw error.Within(fmt::format("snapshot {} is stale and cannot be rebased", snapshot.id), Code::kConflict);
   }

@@ -106,7 +106,7 @@ Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, S
     if (manifest.min_sequence == kUnassignedSequence) manifest.min_sequence = sequence;
   }
   if (table.format_version >= 3) AssignRowIds(table, manifests, snapshot);
-  counter.WriteInto(snapshot.summary, head, edit.preserves_rows);
+  counter.WriteInto(snapshot.summary, head, edit);
   written.push_back(snapshot.manifest_list.value());
   WriteManifestList(io, table, snapshot, manifests);
   return AddToBranch(table, edit.branch, std::move(snapshot));

@@ -37,14 +37,16 @@ int64_t SummaryCounter::Get(const std::string& key) const {
   return found == counts_.end() ? 0 : found->second;
 }
 
-std::string_view SummaryCounter::Operation() const {
-  if (Get("deleted-data-files") == 0 && Get("added-delete-files") == 0 && Get("removed-delete-files") == 0)
-    return "append";
+std::string_view SummaryCounter::Operation(const Edit& edit) const {
+  if (edit.preserves_rows) return "replace";
+  // One that depends on what it read is no append even if it only adds, or a catalog could rebase it unchecked.
+  const bool only_adds = edit.removed.empty() && Get("added-delete-files") == 0;
+  if (only_adds && !edit.read_filter && !edit.remove_matching) return "append";
   return Get("added-data-files") == 0 ? "delete" : "overwrite";
 }
 
-void SummaryCounter::WriteInto(StringMap& summary, const Snapshot* parent, bool preserves_rows) const {
-  summary["operation"] = preserves_rows ? "replace" : Operation();
+void SummaryCounter::WriteInto(StringMap& summary, const Snapshot* parent, const Edit& edit) const {
+  summary["operation"] = Operation(edit);
   summary["changed-partition-count"] = std::to_string(partitions_.size());
   for (const auto& [key, count] : counts_) summary[key] = std::to_string(count);
   for (const std::string name : kTotalled) {

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "iceberg/model/data_file.h"
+#include "iceberg/ops/edit.h"
 
 namespace firn::iceberg {
 
@@ -15,13 +15,13 @@ class SummaryCounter {
   void Removed(const DataFile& file) { Count(file, "deleted", "removed"); }
 
   // Sets the operation, counts and totals, and keeps all else. A total that the parent lacks is left out, not guessed.
-  void WriteInto(StringMap& summary, const Snapshot* parent, bool preserves_rows) const;
+  void WriteInto(StringMap& summary, const Snapshot* parent, const Edit& edit) const;
 
  private:
   // The specification says "deleted" of data files and records, and "removed" of the rest.
   void Count(const DataFile& file, const std::string& data_verb, const std::string& verb);
   int64_t Get(const std::string& key) const;
-  std::string_view Operation() const;
+  std::string_view Operation(const Edit& edit) const;
 
   std::map<std::string, int64_t> counts_;
   std::set<std::string> partitions_;

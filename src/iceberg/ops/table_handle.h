@@ -10,7 +10,7 @@ class TableHandle {
  public:
   virtual ~TableHandle() = default;
 
-  // The present state.
+  // The present state. Fails with kNoSuchTable if the table that it first gave has made way for another of that name.
   virtual TableMetadata Load() = 0;
   // Returns the new state. After kOutcomeUnknown the change may have landed; after any other failure it has not.
   virtual TableMetadata Commit(const Change& change) = 0;

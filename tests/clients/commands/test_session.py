@@ -127,3 +127,30 @@ def test_an_upload_that_is_changed_on_the_way_is_refused(firn, server, catalog, 
         done = firn.run("import", orders.metadata_location, firn.name("copy"), status=1, variables=proxy.variables)
     assert "BadDigest" in done.stderr
     assert not catalog.table_exists("shop.copy")
+
+
+@pytest.fixture
+def two_rows(tmp_path):
+    (tmp_path / "rows.csv").write_text("id\n1\n2\n")
+    return tmp_path / "rows.csv"
+
+
+@pytest.mark.parametrize("arguments", [("orders",), ("new", "--create")])
+def test_a_load_lands_once_although_every_first_reply_is_lost(firn, server, orders, two_rows, arguments):
+    table, *flags = arguments
+    with Proxy(server, losing_first_reply()) as proxy:
+        firn.run("load", two_rows, firn.name(table), *flags, variables=proxy.variables)
+    assert firn.ids(table) == [1, 2]
+
+
+def test_a_load_does_not_land_in_a_table_that_took_the_name_meanwhile(firn, server, catalog, orders, two_rows):
+    def replace_the_table(request, forward):
+        if request.command == "PUT" and ".parquet" in request.path:
+            catalog.drop_table("shop.orders")
+            catalog.create_table("shop.orders", orders.schema())
+        return forward()
+
+    with Proxy(server, replace_the_table) as proxy:
+        done = firn.run("load", two_rows, firn.name("orders"), status=1, variables=proxy.variables)
+    assert "another table has its name" in done.stderr
+    assert firn.ids("orders") == []

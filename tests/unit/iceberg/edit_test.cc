@@ -137,6 +137,26 @@ TEST(Edit, ConflictsAreThoseThatWouldLoseOrReviveRows) {
   }
 }
 
+TEST(Edit, ARewriteIntoAnotherSpecDoesNotEscapeALateEqualityDelete) {
+  TableRig rig(2, By("identity"));
+  const DataFile old = Data("a", 1, 1, {int64_t{1}});
+  const SnapshotId read = rig.Append({old}).id;
+  rig.Commit({{}, {AddSpec{}, SetDefaultSpec{SpecId(kLastAdded)}}});
+  rig.Append({Keys("k", {int64_t{1}})});
+  DataFile rewritten = Data("b");
+  rewritten.spec_id = SpecId(1);
+  EXPECT_FAILS(rig.Do({.read_snapshot = read, .added = {rewritten}, .removed = {old}, .preserves_rows = true}),
+               kConflict, "deleted concurrently");
+}
+
+TEST(Edit, OneThatDependsOnWhatItReadIsNeverCalledAnAppend) {
+  TableRig rig(2);
+  EXPECT_EQ(rig.Do({.added = {Data("a")}, .remove_matching = Below(0)}).summary.at("operation"), "overwrite");
+  EXPECT_EQ(
+      rig.Do({.read_snapshot = rig.Head(), .added = {Data("b")}, .read_filter = Below(0)}).summary.at("operation"),
+      "overwrite");
+}
+
 TEST(Edit, AnEditFromASnapshotThatWasRolledBackIsAConflict) {
   TableRig rig(2);
   const SnapshotId first = rig.Append({Data("a")}).id;
@@ -246,6 +266,24 @@ TEST_P(Rebasing, WhatOnlyCallsItselfAnAppendIsRefused) {
   const Change removes = Prepare({.added = {Data("new")}, .removed = {Data("a")}});
   rig.Append({Data("b")});
   EXPECT_FAILS(Rebase(removes), kConflict, "more than add");
+}
+
+TEST_P(Rebasing, AFileThatAnotherWriterAddedMeanwhileIsNotAddedAgain) {
+  const Change stale = Prepare({.added = {Data("same")}});
+  rig.Append({Data("same")});
+  EXPECT_FAILS(Rebase(stale), kConflict, "already brought same");
+}
+
+TEST(Rebase, ManifestsThatDescribeTooMuchAreRefused) {
+  TableRig rig(2);
+  const TableMetadata empty = rig.table;
+  rig.Append({Data("first")});
+  std::vector<std::string> written;
+  const Change stale =
+      BuildSnapshot(rig.io, empty, {.added = {Data(std::string(1 << 20, 'x'))}}, {.id = SnapshotId(42)}, written);
+  const Snapshot& snapshot = std::get<AddSnapshot>(stale.updates[0]).snapshot;
+  WriteManifestList(rig.io, empty, snapshot, std::vector(300, ReadManifestList(rig.io, snapshot).at(0)));
+  EXPECT_FAILS(RebaseAppend(rig.io, rig.table, stale), kConflict, "bytes to describe");
 }
 
 TEST_P(Rebasing, AnExpiredBaseOrAnotherFailedRequirementStaysAConflict) {
