@@ -9,7 +9,9 @@
 #include "iceberg/data/arrow_result.h"
 #include "iceberg/data/arrow_types.h"
 #include "iceberg/data/table_reader.h"
+#include "iceberg/data/write/batch_size.h"
 #include "iceberg/data/write/bounds.h"
+#include "iceberg/data/write/sorter.h"
 #include "support/table_rig.h"
 
 namespace firn::iceberg {
@@ -104,6 +106,23 @@ TEST(TableWriter, GivesEachOfManyPartitionsOneFileWithinItsMemory) {
   EXPECT_LT(io.peak_bytes, kBudget);
   ASSERT_EQ(files.size(), 1200);
   for (const DataFile& file : files) ASSERT_EQ(IdsIn(io, table, file), expected[std::get<int64_t>(file.partition[0])]);
+}
+
+TEST(Sorter, KeepsItsBlocksSmallWhenTheLargeRowsSortTogether) {
+  constexpr int64_t kBudget = 4 << 20;
+  Sorter sorter(kBudget);
+  const auto type = arrow::struct_({arrow::field("text", arrow::utf8()), arrow::field("key", arrow::binary())});
+  std::vector<std::string> rows(100, R"(["", "b"])");
+  rows[0] = fmt::format(R"(["{:010000}", "a"])", 0);
+  const Batch batch = Must(
+      arrow::RecordBatch::FromStructArray(Must(arrow::json::ArrayFromJSONString(type, "[" + Join(rows, ",") + "]"))));
+  for (int i = 0; i < 500; ++i) sorter.Add(batch);
+  int64_t count = 0;
+  sorter.Drain([&](const Batch& block) {
+    count += block->num_rows();
+    EXPECT_LE(BytesOf(block), kBudget / 128);
+  });
+  EXPECT_EQ(count, 50'000);
 }
 
 TEST(TableWriter, SortsMoreRowsThanFitInMemory) {

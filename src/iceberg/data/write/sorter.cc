@@ -63,6 +63,13 @@ Batch Concatenate(std::vector<Batch> batches) {
   return arrow::RecordBatch::Make(schema, columns[0]->length(), columns);
 }
 
+// Blocks are cut by the average row, but sorting can gather the large rows in one, and a merge holds one of every run.
+void PassOnInPieces(const Batch& block, int64_t block_bytes, const Sorter::Receiver& receive) {
+  if (block->num_rows() == 1 || BytesOf(block) <= 2 * block_bytes) return receive(block);
+  PassOnInPieces(block->Slice(0, block->num_rows() / 2), block_bytes, receive);
+  PassOnInPieces(block->Slice(block->num_rows() / 2), block_bytes, receive);
+}
+
 void SortInMemory(std::vector<Batch> batches, int64_t block_bytes, const Sorter::Receiver& receive) {
   if (batches.empty()) return;
   const Batch all = Concatenate(std::move(batches));
@@ -73,8 +80,9 @@ void SortInMemory(std::vector<Batch> batches, int64_t block_bytes, const Sorter:
     for (size_t i = 0; i < rows.size(); ++i) rows[i] = entries[first + i].row;
     const int64_t count = std::ssize(rows);
     const arrow::Int32Array indices(count, arrow::Buffer::FromVector(std::move(rows)));
-    receive(
-        Must(arrow::compute::Take(all, indices.data(), arrow::compute::TakeOptions::NoBoundsCheck())).record_batch());
+    const arrow::Datum block =
+        Must(arrow::compute::Take(all, indices.data(), arrow::compute::TakeOptions::NoBoundsCheck()));
+    PassOnInPieces(block.record_batch(), block_bytes, receive);
   }
 }
 
