@@ -3,28 +3,17 @@
 #include <array>
 #include <cmath>
 
+#include "iceberg/codec/variant_layout.h"
 #include "iceberg/model/value_text.h"
 #include "platform/base/error.h"
 
 namespace firn::iceberg {
 namespace {
 
-[[noreturn]] void Damaged(std::string_view why) { Fail(Code::kCorrupt, "a variant value {}", why); }
-
-std::string_view Slice(std::string_view bytes, uint64_t offset, uint64_t length) {
-  if (offset > bytes.size() || length > bytes.size() - offset) Damaged("ends early");
-  return bytes.substr(offset, length);
-}
-
-std::string_view From(std::string_view bytes, uint64_t offset) { return Slice(bytes, offset, bytes.size() - offset); }
-
-// Little-endian.
-uint64_t Unsigned(std::string_view bytes, uint64_t offset, uint64_t width) {
-  const std::string_view digits = Slice(bytes, offset, width);
-  uint64_t number = 0;
-  for (size_t i = width; i > 0; --i) number = (number << 8) | static_cast<uint8_t>(digits[i - 1]);
-  return number;
-}
+using variant::BasicType;
+using variant::Damaged;
+using variant::Slice;
+using variant::Unsigned;
 
 Int128 Signed(std::string_view digits) {
   Int128 number = static_cast<uint8_t>(digits.back()) >= 0x80 ? -1 : 0;
@@ -51,20 +40,21 @@ constexpr auto kPrimitives = [] {
 class VariantPrinter {
  public:
   VariantPrinter(JsonWriter& out, std::string_view metadata, size_t value_bytes)
-      : out_(out), metadata_(metadata), bytes_left_(value_bytes) {
-    if ((Unsigned(metadata, 0, 1) & 0xF) != 1) Damaged("is not of version 1");
-  }
+      : out_(out), names_(metadata), bytes_left_(value_bytes) {}
 
   void Write(std::string_view value, int depth) {
     if (depth > kMaxVariantDepth) Damaged("is nested too deeply");
     Spend(1);
-    const uint64_t basic_type = Unsigned(value, 0, 1) & 3;
+    const BasicType type = variant::BasicTypeOf(value);
     const uint64_t header = Unsigned(value, 0, 1) >> 2;
     const std::string_view rest = value.substr(1);
-    if (basic_type == 0) WritePrimitive(header, rest);
-    if (basic_type == 1) out_.Value(Take(rest, 0, header));
-    if (basic_type == 2) WriteItems(rest, (header & 16) != 0, ((header >> 2) & 3) + 1, (header & 3) + 1, depth);
-    if (basic_type == 3) WriteItems(rest, (header & 4) != 0, 0, (header & 3) + 1, depth);
+    if (type == BasicType::kPrimitive) {
+      WritePrimitive(header, rest);
+    } else if (type == BasicType::kShortString) {
+      out_.Value(Take(rest, 0, header));
+    } else {
+      WriteItems(variant::Container(value), type == BasicType::kObject, depth);
+    }
   }
 
  private:
@@ -79,26 +69,14 @@ class VariantPrinter {
     return Slice(bytes, offset, length);
   }
 
-  std::string_view NameOf(uint64_t id) const {
-    const uint64_t width = (Unsigned(metadata_, 0, 1) >> 6) + 1;
-    const uint64_t names = Unsigned(metadata_, 1, width);
-    if (id >= names) Damaged("has a field without a name");
-    const auto offset = [&](uint64_t index) { return Unsigned(metadata_, 1 + ((index + 1) * width), width); };
-    return Slice(From(metadata_, 1 + ((names + 2) * width)), offset(id), offset(id + 1) - offset(id));
-  }
-
-  // An array is an object whose items have no ids.
-  void WriteItems(std::string_view bytes, bool is_large, uint64_t id_width, uint64_t offset_width, int depth) {
-    const uint64_t ids = is_large ? 4 : 1;
-    const uint64_t count = Unsigned(bytes, 0, ids);
-    const uint64_t offsets = ids + (count * id_width);
-    const std::string_view values = From(bytes, offsets + ((count + 1) * offset_width));
-    id_width > 0 ? out_.BeginObject() : out_.BeginArray();
-    for (uint64_t i = 0; i < count; ++i) {
-      if (id_width > 0) out_.Key(NameOf(Unsigned(bytes, ids + (i * id_width), id_width)));
-      Write(From(values, Unsigned(bytes, offsets + (i * offset_width), offset_width)), depth + 1);
+  void WriteItems(const variant::Container& items, bool is_object, int depth) {
+    is_object ? out_.BeginObject() : out_.BeginArray();
+    for (uint64_t i = 0; i < items.size(); ++i) {
+      const auto [id, offset] = items[i];
+      if (is_object) out_.Key(names_.NameOf(id));
+      Write(variant::From(items.values(), offset), depth + 1);
     }
-    id_width > 0 ? out_.EndObject() : out_.EndArray();
+    is_object ? out_.EndObject() : out_.EndArray();
   }
 
   void WritePrimitive(uint64_t id, std::string_view bytes) {
@@ -124,7 +102,7 @@ class VariantPrinter {
   }
 
   JsonWriter& out_;
-  std::string_view metadata_;
+  variant::Dictionary names_;
   size_t bytes_left_;
 };
 

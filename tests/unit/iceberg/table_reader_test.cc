@@ -293,12 +293,43 @@ TEST_F(TableReaderTest, RefusesWhatItWouldMisread) {
   EXPECT_FAILS(Read({id}), kCorrupt, "f0: ");
   tasks[0].data.file.key_metadata = "key";
   EXPECT_FAILS(Read({id}), kNotImplemented, "f0 is encrypted");
+}
 
-  Field shredded = Nest(3, {Leaf(4, kBinary), Leaf(5, kBinary), Leaf(6, kLong)});
-  for (size_t index = 0; const char* name : {"metadata", "value", "typed_value"})
-    shredded.type.fields[index++].name = name;
-  tasks = {{Write({shredded}, R"([["m",null,1]])")}};
-  EXPECT_FAILS(Read({Leaf(3, kVariant)}), kNotImplemented, "column c3: it is a shredded variant");
+TEST_F(TableReaderTest, JoinsAShreddedVariantOrSaysWhyNot) {
+  const auto named = [](const char* name, Field field) {
+    field.name = name;
+    return field;
+  };
+  const Field a = named("a", Nest(7, {named("value", Leaf(8, kBinary)), named("typed_value", Leaf(9, kBoolean))}));
+  const Field stored = Nest(
+      3, {named("metadata", Leaf(4, kBinary)), named("value", Leaf(5, kBinary)), named("typed_value", Nest(6, {a}))});
+  const std::vector<Field> wanted = {Leaf(3, kVariant)};
+  // A row from its parts, where # stands for the \u000 of JSON.
+  const auto row = [](std::string parts) {
+    for (size_t at = parts.find('#'); at != std::string::npos; at = parts.find('#')) parts.replace(at, 1, "\\u000");
+    return "[[" + parts + "]]";
+  };
+  const std::string names = R"("#1#2#0#1#2ba", )";
+  for (const auto& [shredded, whole] : std::map<std::string, std::string>{
+           {R"(null, null)", R"("#0")"},
+           {R"("#4", null)", R"("#4")"},
+           {R"(null, [[null, null]])", R"("#2#0#0")"},
+           {R"(null, [["#0", null]])", R"("#2#1#1#0#1#0")"},
+           {R"("#2#1#0#0#1#8", [[null, true]])", R"("#2#2#1#0#1#0#2#8#4")"},
+       }) {
+    tasks = {{Write({stored}, row(names + shredded))}};
+    EXPECT_TRUE(Read(wanted)->chunk(0)->Equals(Rows(wanted, row(names + whole)))) << shredded;
+  }
+  for (const auto& [parts, complaint] : std::map<std::string, std::string>{
+           {names + R"(null, [["#4", true]])", "is both shredded and not"},
+           {names + R"("#4", [[null, true]])", "is no object"},
+           {names + R"("#2#1#1#0#1#8", [[null, true]])", "has a field twice"},
+           {names + R"("#2#9", [[null, true]])", "ends early"},
+           {R"("#1#0#0", null, [[null, true]])", "its metadata does not name"},
+       }) {
+    tasks = {{Write({stored}, row(parts))}};
+    EXPECT_FAILS(Read(wanted), kCorrupt, complaint);
+  }
 }
 
 TEST(SingleValueTest, ADefaultMustBeExactlyAValueOfItsType) {

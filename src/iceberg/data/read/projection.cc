@@ -10,6 +10,7 @@
 #include "iceberg/codec/value_json.h"
 #include "iceberg/data/arrow_types.h"
 #include "iceberg/data/read/constants.h"
+#include "iceberg/data/read/shredded_variant.h"
 #include "platform/base/error.h"
 
 namespace firn::iceberg {
@@ -70,19 +71,17 @@ void DropRepeatedNulls(Column& child, const arrow::ArrayData& parent) {
 }
 
 std::vector<Column> VariantParts(const StoredColumn& stored, const Column& data) {
-  const auto part = [&](std::string_view name) {
-    return static_cast<size_t>(std::ranges::find(stored.children, name, &StoredColumn::name) - stored.children.begin());
+  const auto find = [&](std::string_view name) {
+    return std::ranges::find(stored.children, name, &StoredColumn::name);
   };
-  if (part("typed_value") < stored.children.size()) {
-    Fail(Code::kNotImplemented, "it is a shredded variant, which Firn does not read");
-  }
-  std::vector<Column> parts;
-  for (const size_t index : {part("metadata"), part("value")}) {
-    if (index == stored.children.size()) FailToConvert(*stored.type, {.kind = TypeKind::kVariant});
-    DropRepeatedNulls(parts.emplace_back(ConvertPrimitive(data->child_data[index], {.kind = TypeKind::kBinary})),
-                      *data);
-  }
-  return parts;
+  const auto part = [&](std::string_view name) {
+    if (find(name) == stored.children.end()) FailToConvert(*stored.type, {.kind = TypeKind::kVariant});
+    Column bytes =
+        ConvertPrimitive(data->child_data[find(name) - stored.children.begin()], {.kind = TypeKind::kBinary});
+    DropRepeatedNulls(bytes, *data);
+    return bytes;
+  };
+  return {part("metadata"), find("typed_value") == stored.children.end() ? part("value") : Unshred(data)};
 }
 
 class Projector {
