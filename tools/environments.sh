@@ -56,6 +56,20 @@ install_python() {
     --requirement "$tools/environments/requirements.txt"
 }
 
+# install_engine_libraries PREFIX
+install_engine_libraries() {
+  uv pip install --quiet --system-certs --no-deps --python python --target "$1/python" \
+    --requirement "$tools/environments/engines.txt"
+  # Like uv, Maven trusts the system's certificates, which conda's Java does not look for.
+  local store options=${MAVEN_OPTS:-}
+  for store in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
+    if [[ -e $store ]]; then options="-Djavax.net.ssl.trustStore=$store $options"; fi
+  done
+  MAVEN_OPTS=$options mvn --batch-mode --quiet --file "$tools/environments/pom.xml" -Dmaven.repo.local="$cache/maven" \
+    org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
+    -DoutputDirectory="$1/jars" -DmarkersDirectory="$1/markers"
+}
+
 # use_conda NAME: installs tools/environments/NAME.yml, puts it on the PATH and leaves its folder in $environment.
 use_conda() {
   local file=$tools/environments/$1.yml
@@ -84,4 +98,15 @@ use_clients() {
   python=$cache/python-$(fingerprint "$tools/environments/clients.yml" "$tools/environments/requirements.txt")
   install_once "$python" install_python "$environment" "$python"
   export PATH=${tools%/*}/build:$python/bin:$PATH AWS_EC2_METADATA_DISABLED=true
+}
+
+# Spark, Trino, DuckDB's extensions and the REST Compatibility Kit.
+use_engines() {
+  use_conda engines
+  export JAVA_HOME=$environment/lib/jvm TRINO_HOME=$environment/opt/trino-server
+  use_clients
+  local libraries
+  libraries=$cache/engine-libraries-$(fingerprint "$tools/environments/engines.txt" "$tools/environments/pom.xml")
+  install_once "$libraries" install_engine_libraries "$libraries"
+  export PYTHONPATH=$libraries/python ENGINE_JARS=$libraries/jars
 }
