@@ -25,10 +25,6 @@ DIFFERENCES = {
         "java.nio.file.NoSuchFileException",
         ["testLoadTableWithMissingMetadataFile"],
     ),
-    "A 400 has the specification's type, BadRequestException, and the test wants IllegalArgumentException": (
-        "Cannot add multiple queries for dialect",
-        ["createViewErrorCases"],
-    ),
 }
 
 # What the kit skips by itself.

@@ -44,8 +44,12 @@ std::pair<int, std::string_view> Describe(Code code) {
 
 }  // namespace
 
-http::Response ErrorResponse(const Error& error) {
-  const auto [status, type] = Describe(error.code());
+http::Response ErrorResponse(const http::Request& request, const Error& error) {
+  auto [status, type] = Describe(error.code());
+  // Java's ViewBuilder promises this exception for a bad definition, and leaves the checking to the server.
+  if (error.code() == Code::kInvalid && request.method == "POST" && request.path.ends_with("/views")) {
+    type = "IllegalArgumentException";
+  }
   JsonWriter out;
   out.BeginObject().BeginObject("error").Member("message", error.what()).Member("type", type).Member("code", status);
   http::Response response = http::JsonResponse(out.EndObject().EndObject().TakeRope(), status);

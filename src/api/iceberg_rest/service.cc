@@ -67,14 +67,14 @@ http::Response Service::HandleOnce(const Route& route, const Call& call, const s
   try {
     return route.handle(call);
   } catch (const Error& error) {
-    const http::Response refusal = ErrorResponse(error);
+    const http::Response refusal = ErrorResponse(call.request, error);
     if (IsFinal(refusal.status)) catalog_.receipts.Leave(call.caller, {refusal.status, refusal.body.Flatten()});
     throw;
   }
 }
 
 http::Response Service::Refuse(const http::Request& request, const Error& error) const {
-  return request.path == kTokenPath ? RefuseToken(error) : ErrorResponse(error);
+  return request.path == kTokenPath ? RefuseToken(error) : ErrorResponse(request, error);
 }
 
 }  // namespace firn::api::iceberg_rest
