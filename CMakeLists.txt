@@ -34,9 +34,10 @@ firn_layer(iceberg firn_platform Arrow::arrow_shared ArrowCompute::arrow_compute
            ${DEFLATE_LIBRARY} ${ORC_LIBRARY} ${ROARING_LIBRARY} ${SNAPPY_LIBRARY} ${ZSTD_LIBRARY})
 firn_layer(access firn_platform)
 firn_layer(catalog firn_access firn_iceberg)
+firn_layer(maintenance firn_catalog)
 firn_layer(ingest firn_iceberg ${ICONV_LIBRARY} ${UTF8PROC_LIBRARY})
 firn_layer(client firn_iceberg)
-firn_layer(api firn_catalog)
+firn_layer(api firn_maintenance)
 firn_layer(app firn_api tomlplusplus::tomlplusplus)
 firn_layer(cli firn_app firn_client firn_ingest)
 
