@@ -21,6 +21,11 @@ size_t Number(const std::string& text, size_t lowest, size_t highest) {
 
 Millis Seconds(const std::string& text, size_t lowest) { return std::chrono::seconds(Number(text, lowest, 86'400)); }
 
+bool Switch(const std::string& text) {
+  if (text != "true" && text != "false") Fail(Code::kInvalid, "\"{}\" is not true or false", text);
+  return text == "true";
+}
+
 void SetData(Config& config, const std::string& text) {
   if (text.empty()) Fail(Code::kInvalid, "it names no folder");
   config.data = text;
@@ -80,6 +85,14 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, const std::string& text) { config.drain_timeout = Seconds(text, 0); }},
     {"cache-mib", "N", "256", "Memory for table metadata",
      [](Config& config, const std::string& text) { config.cache_bytes = Number(text, 0, 1 << 20) << 20; }},
+    {"automatic-maintenance", "BOOL", "true", "With false, only `firn maintain` compacts and cleans",
+     [](Config& config, const std::string& text) { config.automatic_maintenance = Switch(text); }},
+    {"maintenance-workers", "N", "4", "How many tables are maintained at once",
+     [](Config& config, const std::string& text) { config.maintenance_workers = Number(text, 1, 256); }},
+    {"compaction-memory-mib", "N", "512", "Memory for compacting one table; sorting spills the rest to $TMPDIR",
+     [](Config& config, const std::string& text) { config.compaction_memory_bytes = Number(text, 16, 1 << 20) << 20; }},
+    {"undrop-days", "N", "7", "How long a deleted table can be restored",
+     [](Config& config, const std::string& text) { config.undrop_period = std::chrono::days(Number(text, 0, 3650)); }},
     {"root-access-key-id", "", "", "", SetKeyId},
     {"root-secret-access-key", "", "", "", SetSecret},
 });

@@ -25,6 +25,10 @@ struct Config {
   Millis stall_timeout{};
   Millis drain_timeout{};
   size_t cache_bytes = 0;
+  bool automatic_maintenance = true;
+  size_t maintenance_workers = 0;
+  size_t compaction_memory_bytes = 0;
+  Millis undrop_period{};
   std::optional<aws::Credentials> root_key;
 };
 

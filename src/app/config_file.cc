@@ -16,9 +16,10 @@ constexpr size_t kMaxFileBytes = 1 << 20;
 std::string Spell(const toml::node& node, const std::string& path) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* number = node.as_integer()) return std::to_string(number->get());
+  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
   const toml::array* list = node.as_array();
   if (list == nullptr) {
-    Fail(Code::kInvalid, "{}, line {}: a value must be a string, a whole number or a list", path,
+    Fail(Code::kInvalid, "{}, line {}: a value must be a string, a whole number, a boolean or a list", path,
          node.source().begin.line);
   }
   std::vector<std::string> items;

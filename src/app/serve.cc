@@ -6,8 +6,8 @@
 
 #include "api/gateway.h"
 #include "app/data_folder.h"
-#include "catalog/catalog.h"
 #include "catalog/state/migrations.h"
+#include "maintenance/maintenance.h"
 #include "platform/db/migrate.h"
 #include "platform/db/sqlite.h"
 #include "platform/http/server.h"
@@ -54,6 +54,16 @@ std::unique_ptr<db::Database> OpenDatabase(const DataFolder& folder, const std::
   }
 }
 
+// This process alone has the data folder, so any lease is that of one which died.
+void ResumeJobs(db::Database& database, const Clock& clock) {
+  try {
+    if (!database.Read(jobs::AnyAttempt)) return;
+    database.Write([&](db::Transaction& txn) { jobs::EndAllAttempts(txn, clock.Now()); });
+  } catch (const Error& error) {
+    Log(LogLevel::kWarning, "unfinished jobs will resume when their leases end").With("error", error.what());
+  }
+}
+
 std::string UrlOf(http::Address address, bool secure) {
   if (address.host == "0.0.0.0") address.host = "127.0.0.1";
   if (address.host == "::") address.host = "::1";
@@ -86,8 +96,13 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const access::Authenticator authenticator(root_key, clock);
   const access::RootAuthorizer authorizer;
   catalog::Catalog catalog({*database, *store, authorizer, clock}, {.cache_bytes = config.cache_bytes});
+  ResumeJobs(*database, clock);
+  maintenance::Maintenance maintenance(catalog, {.automatic = config.automatic_maintenance,
+                                                 .workers = config.maintenance_workers,
+                                                 .memory_bytes = config.compaction_memory_bytes,
+                                                 .undrop_period = config.undrop_period});
   Metrics metrics;
-  api::Gateway gateway(catalog, authenticator, metrics, {config.region, config.domains});
+  api::Gateway gateway(catalog, maintenance, authenticator, metrics, {config.region, config.domains});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);
@@ -100,6 +115,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   AwaitStop(stop_signals);
   Log(LogLevel::kInfo, "draining").With("connections", server.connections());
   server.Drain(config.drain_timeout);
+  maintenance.runner().Stop();
   if (!catalog.write_behind.Flush()) {
     Fail(Code::kInternal,
          "some metadata files could not be written; their commits are safe, and the next start tries again");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/buckets.h"
+#include "catalog/dropped_tables.h"
 #include "catalog/namespaces.h"
 #include "catalog/receipts.h"
 #include "catalog/registrar.h"
@@ -23,6 +24,7 @@ struct Catalog {
   const Context context;
   const CatalogOptions options;
 
+  Followers followers;
   VersionCache cache{options.cache_bytes};
   Versions versions{context, cache};
   StoreWriter writer{context, versions, cache};
@@ -30,14 +32,15 @@ struct Catalog {
   Finder finder{context};
   BucketResolver resolver{context};
   WarehouseObjects warehouses{context, writer};
-  Committer committer{context, cache, write_behind};
+  Committer committer{context, cache, write_behind, followers};
 
   // The operations, each of which takes its caller.
   Buckets buckets{context, finder};
   Namespaces namespaces{context, finder};
   Tags tags{context, finder};
-  Tables tables{context, finder, versions, write_behind};
-  Commits commits{context, finder, versions, warehouses, committer};
+  Tables tables{context, finder, versions, write_behind, followers};
+  DroppedTables dropped{context, finder, followers, write_behind};
+  Commits commits{context, finder, versions, warehouses, committer, followers};
   Views views{context, finder, committer};
   Registrar registrar{context, finder, resolver, warehouses, writer, write_behind, committer};
   Receipts receipts{context};

@@ -80,11 +80,14 @@ void CheckExtent(const std::vector<TableChange>& changes) {
 }  // namespace
 
 LoadedTable Commits::Create(const access::Caller& caller, const TableName& name,
-                            std::optional<iceberg::TableDefinition> definition, const StringMap& tags) const {
+                            std::optional<iceberg::TableDefinition> definition, const StringMap& tags,
+                            const StringMap& settings) const {
   if (definition) finder_.Authorize(caller, name.bucket, {"s3tables:PutTableData"});
   if (!tags.empty()) finder_.Authorize(caller, name.bucket, {"s3tables:TagResource"});
-  Landing landing{
-      .record = finder_.NewTable(caller, name, Kind::kTable, {"s3tables:CreateTable"}), .is_new = true, .tags = tags};
+  Landing landing{.record = finder_.NewTable(caller, name, Kind::kTable, {"s3tables:CreateTable"}),
+                  .is_new = true,
+                  .tags = tags,
+                  .settings = settings};
   if (definition) SetFirstVersion(landing, iceberg::CreationUpdates(std::move(*definition)), landing.record.created_at);
   TableVersionPtr version = landing.table_version;
   return {committer_.Land(caller, std::move(landing)), std::move(version)};
@@ -99,6 +102,7 @@ TableVersionPtr Commits::Stage(const access::Caller& caller, const TableName& na
   const Receipt receipt{.result = version->json.Flatten()};
   context_.database.Write([&](db::Transaction& txn) {
     table_rows::Insert(txn, record);
+    followers_.Tell(txn, record, Event::kStaged);
     LeaveReceipt(txn, caller, record.created_at, receipt);
   });
   return version;
@@ -132,6 +136,16 @@ std::vector<LoadedTable> Commits::Commit(const access::Caller& caller, const std
   return tables;
 }
 
+LoadedTable Commits::CommitAuthorized(const access::Caller& caller, const TableRecord& table, const Decide& decide,
+                                      const db::Database::Work& also) const {
+  const LockedTable locked = finder_.Lock(table);
+  const Instant now = context_.clock.Now();
+  std::vector<Landing> landings;
+  landings.push_back(PlanUpdate(locked.record, decide(versions_.Current(locked.record)->metadata), now));
+  committer_.Land(caller, landings, now, also);
+  return {std::move(landings.front().record), std::move(landings.front().table_version)};
+}
+
 Landing Commits::PlanCreation(const access::Caller& caller, const TableChange& request, Instant now) const {
   const iceberg::Change& change = request.change;
   Landing landing{.record = finder_.Candidate(caller, request.name, Kind::kTable, kCreateActions), .is_new = true};
@@ -158,8 +172,6 @@ Landing Commits::PlanCreation(const access::Caller& caller, const TableChange& r
 
 std::optional<iceberg::Change> Commits::Rebase(const TableRecord& record, const TableMetadata& table,
                                                const iceberg::Change& change) const {
-  if (!EqualsIgnoringCase(iceberg::property::Text(table.properties, iceberg::kRebaseAppendsProperty), "true"))
-    return std::nullopt;
   TableFiles files(context_.store, warehouses_, record);
   try {
     return iceberg::RebaseAppend(files, table, change);

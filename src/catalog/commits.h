@@ -25,12 +25,18 @@ class Commits {
   static constexpr size_t kMaxTablesPerCommit = 100;
 
   Commits(const Context& context, Finder& finder, Versions& versions, const WarehouseObjects& warehouses,
-          const Committer& committer)
-      : context_(context), finder_(finder), versions_(versions), warehouses_(warehouses), committer_(committer) {}
+          const Committer& committer, const Followers& followers)
+      : context_(context),
+        finder_(finder),
+        versions_(versions),
+        warehouses_(warehouses),
+        committer_(committer),
+        followers_(followers) {}
 
   // Without a definition the table has no metadata until a client points it at a file.
   LoadedTable Create(const access::Caller& caller, const TableName& name,
-                     std::optional<iceberg::TableDefinition> definition, const StringMap& tags = {}) const;
+                     std::optional<iceberg::TableDefinition> definition, const StringMap& tags = {},
+                     const StringMap& settings = {}) const;
 
   // Opens a warehouse for a table that a later commit with assert-create may bring into being.
   // The receipt holds the metadata.
@@ -39,6 +45,11 @@ class Commits {
   // Changes all the tables or none, and returns them in the same order. Commits to one table take turns, so one fails
   // with kConflict only where the change itself no longer fits.
   std::vector<LoadedTable> Commit(const access::Caller& caller, const std::vector<TableChange>& changes) const;
+  // The same for the server's own work, which has checked the caller's rights. The table does not change between
+  // `decide` and the commit. `also` runs in the transaction, first.
+  using Decide = std::function<iceberg::Change(const iceberg::TableMetadata&)>;
+  LoadedTable CommitAuthorized(const access::Caller& caller, const TableRecord& table, const Decide& decide,
+                               const db::Database::Work& also) const;
 
  private:
   Landing PlanCreation(const access::Caller& caller, const TableChange& request, Instant now) const;
@@ -51,6 +62,7 @@ class Commits {
   Versions& versions_;
   const WarehouseObjects& warehouses_;
   const Committer& committer_;
+  const Followers& followers_;
 };
 
 }  // namespace firn::catalog

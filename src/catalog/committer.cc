@@ -1,6 +1,7 @@
 #include "catalog/committer.h"
 
 #include "catalog/receipts.h"
+#include "catalog/state/setting_rows.h"
 #include "catalog/state/tag_rows.h"
 #include "catalog/warehouse.h"
 #include "platform/base/log.h"
@@ -19,6 +20,7 @@ void Store(db::Transaction& txn, Landing& landing) {
     if (landing.replaces) table_rows::Erase(txn, *landing.replaces);
     table_rows::Insert(txn, record);
     tag_rows::Merge(txn, record.id.value, landing.tags);
+    setting_rows::SetUpTable(txn, record.id.value, record.bucket_id.value, landing.settings);
   } else if (landing.location) {
     table_rows::SwapPointer(txn, record, !landing.updates);
     if (landing.updates) journal::Append(txn, record, *landing.updates);
@@ -37,7 +39,10 @@ void Committer::Land(const access::Caller& caller, std::vector<Landing>& landing
     }
     context_.database.Write([&](db::Transaction& txn) {
       if (also) also(txn);
-      for (Landing& landing : landings) Store(txn, landing);
+      for (Landing& landing : landings) {
+        Store(txn, landing);
+        if (landing.is_new || landing.location) followers_.Tell(txn, landing.record, Event::kCommitted);
+      }
       LeaveReceipt(txn, caller, now, {.result = landings.at(0).record.id.value});
     });
   } catch (const Error& error) {

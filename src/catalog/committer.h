@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "catalog/finder.h"
+#include "catalog/followers.h"
 #include "catalog/metadata/write_behind.h"
 
 namespace firn::catalog {
@@ -16,6 +17,7 @@ struct Landing {
   bool is_new = false;
   std::optional<TableRecord> replaces;  // The staged row whose warehouse a new one takes over.
   StringMap tags;                       // Of a new row.
+  StringMap settings;                   // Likewise.
 
   // The new version, if there is one.
   std::optional<std::string> location;
@@ -29,8 +31,8 @@ struct Landing {
 // The one place where a table's or view's pointer moves. Thread-safe.
 class Committer {
  public:
-  Committer(const Context& context, VersionCache& cache, WriteBehind& write_behind)
-      : context_(context), cache_(cache), write_behind_(write_behind) {}
+  Committer(const Context& context, VersionCache& cache, WriteBehind& write_behind, const Followers& followers)
+      : context_(context), cache_(cache), write_behind_(write_behind), followers_(followers) {}
 
   // Lands all or none, and brings the records up to date. `also` runs in the same transaction, first. The receipt
   // holds the first record's id. The caller holds the lock of each row that is not new.
@@ -46,6 +48,7 @@ class Committer {
   Context context_;
   VersionCache& cache_;
   WriteBehind& write_behind_;
+  const Followers& followers_;
 };
 
 }  // namespace firn::catalog

@@ -66,6 +66,7 @@ TableRecord Tables::Drop(const access::Caller& caller, const TableName& name, Ki
   const Instant now = context_.clock.Now();
   context_.database.Write([&](db::Transaction& txn) {
     table_rows::Drop(txn, table.record, state, caller.arn, now);
+    followers_.Tell(txn, table.record, Event::kDropped);
     LeaveReceipt(txn, caller, now, {.result = table.record.id.value});
   });
   write_behind_.Notify(table.record.id);

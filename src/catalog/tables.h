@@ -10,8 +10,9 @@ namespace firn::catalog {
 // Finding, listing, renaming and dropping, which tables and views share, and loading tables.
 class Tables {
  public:
-  Tables(const Context& context, Finder& finder, Versions& versions, WriteBehind& write_behind)
-      : context_(context), finder_(finder), versions_(versions), write_behind_(write_behind) {}
+  Tables(const Context& context, Finder& finder, Versions& versions, WriteBehind& write_behind,
+         const Followers& followers)
+      : context_(context), finder_(finder), versions_(versions), write_behind_(write_behind), followers_(followers) {}
 
   TableRecord Get(const access::Caller& caller, const TableName& name, Kind kind) const;
   TableRecord Get(const access::Caller& caller, const TableArn& arn) const;
@@ -36,6 +37,7 @@ class Tables {
   Finder& finder_;
   Versions& versions_;
   WriteBehind& write_behind_;
+  const Followers& followers_;
 };
 
 }  // namespace firn::catalog

@@ -31,9 +31,11 @@ class Server:
 
     def start(self):
         command = [BINARY, "serve", "--data", self.data, "--listen", f"127.0.0.1:{self.port}", *self.flags]
+        # Most tests count files and snapshots. A flag wins over this.
+        variables = {"FIRN_AUTOMATIC_MAINTENANCE": "false"} | self.variables
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(
-                command, env=os.environ | self.variables, stdout=subprocess.PIPE, stderr=log, **self.popen_options
+                command, env=os.environ | variables, stdout=subprocess.PIPE, stderr=log, **self.popen_options
             )
         self.banner = self.process.stdout.read1().decode()
         address = re.search(r"https?://127\.0\.0\.1:(\d+)", self.banner)

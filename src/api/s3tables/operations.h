@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "catalog/catalog.h"
+#include "maintenance/maintenance.h"
 #include "platform/base/json.h"
 #include "platform/base/json_writer.h"
 #include "platform/http/message.h"
@@ -11,6 +11,7 @@ namespace firn::api::s3tables {
 
 struct Call {
   catalog::Catalog& catalog;
+  maintenance::Maintenance& maintenance;
   const access::Caller& caller;
   const std::string& region;
   const http::Fields& path;
@@ -40,6 +41,8 @@ struct Route {
 };
 
 std::span<const Route> BucketRoutes();
+std::span<const Route> ExtensionRoutes();
+std::span<const Route> MaintenanceRoutes();
 std::span<const Route> NamespaceRoutes();
 std::span<const Route> TableRoutes();
 std::span<const Route> TagRoutes();

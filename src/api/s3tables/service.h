@@ -6,12 +6,17 @@ namespace firn::catalog {
 struct Catalog;
 }
 
+namespace firn::maintenance {
+class Maintenance;
+}
+
 namespace firn::api::s3tables {
 
 // The S3 Tables API. It also turns away requests that are signed for a service that Firn does not have.
 class Service final : public Protocol {
  public:
-  Service(catalog::Catalog& catalog, Reception& reception) : catalog_(catalog), reception_(reception) {}
+  Service(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, Reception& reception)
+      : catalog_(catalog), maintenance_(maintenance), reception_(reception) {}
 
   std::string_view name() const override { return "s3tables"; }
   http::Response Handle(const http::Request& request, Trace& trace) override;
@@ -19,6 +24,7 @@ class Service final : public Protocol {
 
  private:
   catalog::Catalog& catalog_;
+  maintenance::Maintenance& maintenance_;
   Reception& reception_;
 };
 

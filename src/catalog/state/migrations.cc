@@ -2,6 +2,11 @@
 
 #include <array>
 
+#include "catalog/state/maintenance_schema.h"
+#include "catalog/state/reference_schema.h"
+#include "catalog/state/tier_schema.h"
+#include "platform/jobs/queue.h"
+
 namespace firn::catalog {
 namespace {
 
@@ -53,6 +58,7 @@ CREATE TABLE tables (
   dropped_by TEXT
 );
 CREATE UNIQUE INDEX tables_by_name ON tables (bucket_id, namespace, name) WHERE state = 'live';
+CREATE INDEX dropped_tables_by_name ON tables (namespace, name) WHERE dropped_at IS NOT NULL;
 CREATE INDEX tables_ahead_of_store ON tables (id) WHERE stored_revision < revision;
 
 -- The commits since a table's base_location, from which their metadata files are derived.
@@ -81,6 +87,13 @@ CREATE TABLE tags (
   PRIMARY KEY (resource_id, key)
 );
 
+CREATE TABLE settings (
+  resource_id TEXT NOT NULL,
+  name TEXT NOT NULL,
+  value TEXT NOT NULL,
+  PRIMARY KEY (resource_id, name)
+);
+
 CREATE TABLE object_buckets (
   name TEXT PRIMARY KEY,
   account TEXT NOT NULL,
@@ -101,7 +114,7 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
-constexpr std::array kMigrations = {kCatalog};
+constexpr std::array kMigrations = {kCatalog, jobs::kSchema, kReferenceSchema, kMaintenanceSchema, kTierSchema};
 
 }  // namespace
 

@@ -36,14 +36,15 @@ TableRecord Read(db::Row& row) {
           .created_at = row.Time(),
           .created_by = row.Text(),
           .modified_at = row.Time(),
-          .modified_by = row.Text()};
+          .modified_by = row.Text(),
+          .dropped_at = row.OptionalTime()};
 }
 
 std::vector<TableRecord> Select(db::Transaction& txn, std::string_view condition, db::Parameters parameters) {
   constexpr std::string_view kSelect =
       "SELECT t.id, t.kind, t.state, t.bucket_id, t.namespace_id, b.account, b.region, b.name, t.namespace, t.name, "
       "t.warehouse, t.uuid, t.metadata_location, t.base_location, t.revision, t.created_at, t.created_by, "
-      "t.modified_at, t.modified_by FROM tables t JOIN table_buckets b ON b.id = t.bucket_id WHERE ";
+      "t.modified_at, t.modified_by, t.dropped_at FROM tables t JOIN table_buckets b ON b.id = t.bucket_id WHERE ";
   std::vector<TableRecord> records;
   for (db::Row& row : txn.Query(std::string(kSelect).append(condition), parameters)) records.push_back(Read(row));
   return records;
@@ -108,6 +109,13 @@ std::optional<TableRecord> FindOverlapping(db::Transaction& txn, const std::stri
   return SelectOne(txn, "t.warehouse >= $1 AND t.warehouse < $2 LIMIT 1", {warehouse + "/", warehouse + "0"});
 }
 
+std::vector<TableRecord> FindDropped(db::Transaction& txn, const TableName& name) {
+  return Select(txn,
+                "b.account = $1 AND b.region = $2 AND b.name = $3 AND t.namespace = $4 AND t.name = $5 AND "
+                "t.dropped_at IS NOT NULL AND t.kind = 'table' ORDER BY t.dropped_at DESC LIMIT 1000",
+                {name.bucket.account, name.bucket.region, name.bucket.name, name.space, name.name});
+}
+
 void CheckNameIsFree(db::Transaction& txn, const TableRecord& record) {
   if (!txn.QueryOne("SELECT 1 FROM namespaces WHERE id = $1", {record.namespace_id})) {
     Fail(Code::kNoSuchNamespace, "Namespace does not exist: {}", record.name.space);
@@ -133,6 +141,7 @@ void Insert(db::Transaction& txn, const TableRecord& record) {
 void Erase(db::Transaction& txn, const TableRecord& record) {
   CheckChanged(txn.Execute("DELETE FROM tables WHERE id = $1 AND revision = $2", {record.id, record.revision}), record);
   txn.Execute("DELETE FROM tags WHERE resource_id = $1", {record.id});
+  txn.Execute("DELETE FROM settings WHERE resource_id = $1", {record.id});
 }
 
 void SwapPointer(db::Transaction& txn, TableRecord& record, bool file_exists) {
@@ -161,7 +170,17 @@ void Drop(db::Transaction& txn, TableRecord& record, State state, const std::str
                            {record.id, record.revision, NameOf(state), at, by}),
                record);
   record.state = state;
+  record.dropped_at = at;
   ++record.revision;
+}
+
+void Restore(db::Transaction& txn, TableRecord& record) {
+  CheckNameIsFree(txn, record);
+  Rename(txn, record);
+  txn.Execute("UPDATE tables SET state = 'live', bucket_id = $2, dropped_at = NULL, dropped_by = NULL WHERE id = $1",
+              {record.id, record.bucket_id});
+  record.state = State::kLive;
+  record.dropped_at.reset();
 }
 
 }  // namespace table_rows

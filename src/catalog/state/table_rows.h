@@ -36,6 +36,7 @@ struct TableRecord {
   std::string created_by;
   Instant modified_at;
   std::string modified_by;
+  std::optional<Instant> dropped_at;
 
   TableArn Arn() const { return {name.bucket, id}; }
   bool HasJournal() const { return metadata_location != base_location; }
@@ -62,6 +63,8 @@ std::optional<TableRecord> FindById(db::Transaction& txn, const TableId& id);
 std::optional<TableRecord> FindByWarehouse(db::Transaction& txn, const std::string& warehouse);
 // One whose warehouse lies inside or around this one.
 std::optional<TableRecord> FindOverlapping(db::Transaction& txn, const std::string& warehouse);
+// The tables that last had this name and still have their files, the latest first.
+std::vector<TableRecord> FindDropped(db::Transaction& txn, const TableName& name);
 
 // Fails with kAlreadyExists or kNoSuchNamespace.
 void CheckNameIsFree(db::Transaction& txn, const TableRecord& record);
@@ -73,6 +76,8 @@ void SwapPointer(db::Transaction& txn, TableRecord& record, bool file_exists);
 // Stores the record's namespace, name and modification.
 void Rename(db::Transaction& txn, TableRecord& record);
 void Drop(db::Transaction& txn, TableRecord& record, State state, const std::string& by, Instant at);
+// Makes a dropped table live, and stores what Rename does.
+void Restore(db::Transaction& txn, TableRecord& record);
 
 }  // namespace table_rows
 }  // namespace firn::catalog

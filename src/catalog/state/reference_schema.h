@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace firn::catalog {
+
+inline constexpr std::string_view kReferenceSchema = R"sql(
+)sql";
+
+}  // namespace firn::catalog

@@ -1,0 +1,98 @@
+#include "maintenance/steps.h"
+
+#include "catalog/hosted_table.h"
+#include "maintenance/expiry/records.h"
+#include "maintenance/expiry/snapshots.h"
+#include "maintenance/removal/removal.h"
+
+namespace firn::maintenance {
+namespace {
+
+// AWS allows more days than a time can have, and a thousand years is as good.
+Millis Days(int64_t days) { return std::chrono::days(std::min<int64_t>(days, 365'000)); }
+
+catalog::HostedTable Host(const Subject& subject) {
+  const access::Caller service{.account = subject.table.name.bucket.account,
+                               .arn = "maintenance.s3tables.amazonaws.com"};
+  return {subject.catalog, subject.table, service, subject.fence};
+}
+
+Outcome CompactTable(const Subject& subject, const CompactionSettings& settings, const Options& options, bool asked) {
+  catalog::HostedTable table = Host(subject);
+  CompactionOptions chosen{.strategy = settings.strategy,
+                           .target_file_bytes = int64_t{settings.target_file_mb} << 20,
+                           .memory_bytes = options.memory_bytes,
+                           .thorough = asked,
+                           .dry_run = subject.dry_run};
+  if (options.tiering != nullptr) chosen.is_cold = options.tiering->ColdFiles(subject.table);
+  return Compact(table, chosen, subject.catalog.context.clock, subject.report);
+}
+
+Outcome ExpireSnapshots(const Subject& subject, const SnapshotSettings& settings, std::optional<Millis> asked_age) {
+  const ExpiryOptions options{.min_snapshots = settings.min_snapshots,
+                              .max_age = asked_age.value_or(std::chrono::hours(settings.max_age_hours)),
+                              .age_was_asked_for = asked_age.has_value()};
+  catalog::HostedTable table = Host(subject);
+  Expiry expiry = PlanExpiry(table.Load(), options, subject.Now());
+  if (subject.dry_run || expiry.change.updates.empty()) return expiry.outcome;
+  // No requirement can say that no tag has been made meanwhile.
+  table.CommitInTurn([&](const iceberg::TableMetadata& present) {
+    expiry = PlanExpiry(present, options, subject.Now());
+    return expiry.change;
+  });
+  return expiry.outcome;
+}
+
+}  // namespace
+
+bool IsEnabled(Step step, const Configuration& configuration) {
+  switch (step) {
+    case Step::kRecordExpiration:
+      return configuration.records.enabled;
+    case Step::kCompaction:
+      return configuration.compaction.enabled;
+    case Step::kSnapshotExpiry:
+      return configuration.snapshots.enabled;
+    case Step::kRemoval:
+      return configuration.removal.enabled;
+    case Step::kTiering:
+      return configuration.tiered;
+    default:
+      return true;
+  }
+}
+
+bool Concerns(Step step, const catalog::TableRecord& table) {
+  if (table.state != catalog::State::kLive) return step == Step::kPurge;
+  if (step == Step::kRemoval) return true;
+  return step != Step::kPurge && table.kind == catalog::Kind::kTable && table.metadata_location;
+}
+
+Outcome Perform(Step step, const Subject& subject, const Configuration& configuration, const Options& options,
+                const std::optional<Wishes>& wishes) {
+  const std::optional<Millis> asked_age = wishes ? wishes->expire_older_than : std::nullopt;
+  const Millis unreferenced_age = Days(configuration.removal.unreferenced_days);
+  const Millis noncurrent_age = Days(configuration.removal.noncurrent_days);
+  switch (step) {
+    case Step::kRecordExpiration: {
+      catalog::HostedTable table = Host(subject);
+      return ExpireRecords(table, {Days(configuration.records.days.value()), options.memory_bytes, subject.dry_run},
+                           subject.catalog.context.clock, subject.report);
+    }
+    case Step::kCompaction:
+      return CompactTable(subject, configuration.compaction, options, wishes.has_value());
+    case Step::kSnapshotExpiry:
+      return ExpireSnapshots(subject, configuration.snapshots, asked_age);
+    case Step::kReferences:
+      return FollowCommits(subject);
+    case Step::kRemoval:
+      return RemoveUnreferencedFiles(subject, {unreferenced_age, noncurrent_age, asked_age.has_value()});
+    case Step::kTiering:
+      return options.tiering != nullptr ? options.tiering->Run(subject) : Outcome();
+    case Step::kPurge:
+      return Purge(subject, {options.undrop_period, unreferenced_age + noncurrent_age, wishes.has_value()});
+  }
+  return {};
+}
+
+}  // namespace firn::maintenance
