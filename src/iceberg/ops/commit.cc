@@ -12,6 +12,7 @@ namespace firn::iceberg {
 namespace {
 
 constexpr Millis kLongestWait{1000};
+constexpr int kAttemptsBeforeHoldingOff = 2;
 
 int64_t RandomPositive() {
   int64_t number = 0;
@@ -22,9 +23,14 @@ int64_t RandomPositive() {
 // All attempts use one snapshot id, so however many of them reach the catalog, at most one lands, and that shows.
 class EditCommit {
  public:
-  EditCommit(TableHandle& table, const Edit& edit, const Clock& clock) : handle_(table), edit_(edit), clock_(clock) {}
+  // Null for nothing to do. The edit lives until the next call.
+  using Source = std::function<const Edit*(const TableMetadata&)>;
+  enum class InDoubt { kTryAgain, kStop };
 
-  Snapshot Run(const RetryPolicy& retry) {
+  EditCommit(TableHandle& table, Source source, InDoubt policy, const Clock& clock)
+      : handle_(table), source_(std::move(source)), policy_(policy), clock_(clock) {}
+
+  std::optional<Snapshot> Run(const RetryPolicy& retry) {
     try {
       return Repeat(retry);
     } catch (const Error& error) {
@@ -36,12 +42,17 @@ class EditCommit {
   }
 
  private:
-  Snapshot Repeat(const RetryPolicy& retry) {
+  std::optional<Snapshot> Repeat(const RetryPolicy& retry) {
     TableMetadata table = handle_.Load();
 
     Millis wait = retry.first_wait;
     for (int attempt = 1;; ++attempt, wait = std::min(2 * wait, kLongestWait)) {
-      const std::optional<Error> failure = Attempt(table);
+      std::shared_ptr<void> hold = attempt > kAttemptsBeforeHoldingOff ? handle_.HoldOffWriters() : nullptr;
+      if (hold) table = handle_.Load();
+      const Edit* edit = source_(table);
+      if (edit == nullptr) return std::nullopt;
+      const std::optional<Error> failure = Attempt(table, *edit);
+      hold.reset();
       const bool unknown = failure && failure->code() == Code::kOutcomeUnknown;
       if (failure) {
         std::this_thread::sleep_for((wait / 2) + (RandomPositive() % (wait.count() + 1) * Millis(1)));
@@ -56,15 +67,16 @@ class EditCommit {
       in_doubt_ = ever_unknown_;
       DiscardAttempt();
 
+      if (unknown && policy_ == InDoubt::kStop) throw Error(*failure);
       if (attempt >= retry.attempts) throw failure->Within(fmt::format("gave up after {} attempts", attempt));
     }
   }
 
   // Returns a failure that is worth another attempt, or else brings the table up to date.
-  std::optional<Error> Attempt(TableMetadata& table) {
-    CheckNoConflicts(handle_.files(), table, edit_);
+  std::optional<Error> Attempt(TableMetadata& table, const Edit& edit) {
+    CheckNoConflicts(handle_.files(), table, edit);
     const Snapshot seed{.id = id_, .timestamp_ms = EpochMillis(clock_.Now()), .schema_id = table.current_schema_id};
-    const Change change = BuildSnapshot(handle_.files(), table, edit_, seed, written_);
+    const Change change = BuildSnapshot(handle_.files(), table, edit, seed, written_);
     try {
       table = handle_.Commit(change);
       in_doubt_ = true;
@@ -88,7 +100,8 @@ class EditCommit {
   }
 
   TableHandle& handle_;
-  const Edit& edit_;
+  const Source source_;
+  const InDoubt policy_;
   const Clock& clock_;
   const SnapshotId id_{RandomPositive()};
   std::vector<std::string> written_;  // By the present attempt.
@@ -99,7 +112,18 @@ class EditCommit {
 }  // namespace
 
 Snapshot CommitEdit(TableHandle& table, const Edit& edit, const Clock& clock, const RetryPolicy& retry) {
-  return EditCommit(table, edit, clock).Run(retry);
+  const auto same = [&](const TableMetadata&) { return &edit; };
+  return EditCommit(table, same, EditCommit::InDoubt::kTryAgain, clock).Run(retry).value();
+}
+
+std::optional<Snapshot> CommitFreshEdit(TableHandle& table, const EditMaker& make, const Clock& clock,
+                                        const RetryPolicy& retry) {
+  std::optional<Edit> edit;
+  const auto fresh = [&](const TableMetadata& now) {
+    edit = make(now);
+    return edit ? &*edit : nullptr;
+  };
+  return EditCommit(table, fresh, EditCommit::InDoubt::kStop, clock).Run(retry);
 }
 
 }  // namespace firn::iceberg

@@ -28,6 +28,9 @@ struct Edit {
 
   // Added data files keep the read snapshot's sequence number, so that later equality deletes still apply to them.
   bool preserves_rows = false;
+  // That number, where a rewrite read its rows earlier and has itself caught up with `read_snapshot`.
+  std::optional<int64_t> data_sequence;
+  bool merges_manifests = false;  // Joins all small manifests, however few there are.
 
   // For serializable isolation: the edit fails if files added since the read snapshot may hold or delete such rows.
   std::optional<Expression> read_filter;

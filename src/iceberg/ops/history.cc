@@ -7,16 +7,33 @@
 
 namespace firn::iceberg {
 
+std::optional<std::vector<const Snapshot*>> SnapshotsSince(const TableMetadata& table, SnapshotId head,
+                                                           std::optional<SnapshotId> base) {
+  std::vector<const Snapshot*> line;
+  std::optional<SnapshotId> next = head;
+  const auto ends_line = [&](const Snapshot& snapshot) {
+    if (snapshot.id != next) return false;
+    if (snapshot.id == base) return true;
+    line.push_back(&snapshot);
+    next = snapshot.parent_id;
+    return !next && !base;
+  };
+  if (table.snapshots.FindLast(ends_line) != nullptr) return line;
+
+  // A table from elsewhere may list a parent after its child.
+  line = Ancestry(table, head);
+  const auto found = std::ranges::find(line, base, &Snapshot::id);
+  if (found == line.end() && (base || line.empty() || line.back()->parent_id)) return std::nullopt;
+  line.erase(found, line.end());
+  return line;
+}
+
 void VisitChangesSince(FileIo& io, const TableMetadata& table, SnapshotId head, std::optional<SnapshotId> base,
                        const std::vector<FieldId>& metrics_of,
                        const std::function<void(const Snapshot&, ManifestEntry&)>& visit) {
-  std::vector<const Snapshot*> since = Ancestry(table, head);
-  const auto found = std::ranges::find(since, base, &Snapshot::id);
-  if (found == since.end() && (base || since.back()->parent_id)) {
-    Fail(Code::kConflict, "the snapshot that was read has since been expired or rolled back");
-  }
-  since.erase(found, since.end());
-  for (const Snapshot* snapshot : since) {
+  const auto since = SnapshotsSince(table, head, base);
+  if (!since) Fail(Code::kConflict, "the snapshot that was read has since been expired or rolled back");
+  for (const Snapshot* snapshot : *since) {
     const auto visit_own = [&](ManifestEntry& entry) {
       if (entry.snapshot_id == snapshot->id && entry.status != EntryStatus::kExisting) visit(*snapshot, entry);
     };

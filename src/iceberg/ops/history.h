@@ -9,6 +9,11 @@
 
 namespace firn::iceberg {
 
+// The snapshots after `base` on the way to `head`, newest first; without a base, from the start. Nothing if the base has
+// been expired or is no ancestor. When it is one, the history before it costs nothing.
+std::optional<std::vector<const Snapshot*>> SnapshotsSince(const TableMetadata& table, SnapshotId head,
+                                                           std::optional<SnapshotId> base);
+
 // Shows each file that was added or removed after `base` on the way to `head`, with the snapshot that did it.
 // Without a base, from the start. Fails with kConflict if the base has been expired or is no ancestor.
 void VisitChangesSince(FileIo& io, const TableMetadata& table, SnapshotId head, std::optional<SnapshotId> base,

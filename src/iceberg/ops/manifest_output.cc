@@ -6,6 +6,13 @@
 #include "platform/base/random.h"
 
 namespace firn::iceberg {
+namespace {
+
+int64_t TargetBytes(const TableMetadata& table) {
+  return property::Integer(table.properties, "commit.manifest.target-size-bytes", 8 << 20);
+}
+
+}  // namespace
 
 ManifestOutput::ManifestOutput(FileIo& io, const TableMetadata& table, SnapshotId snapshot,
                                std::vector<std::string>& written)
@@ -14,7 +21,7 @@ ManifestOutput::ManifestOutput(FileIo& io, const TableMetadata& table, SnapshotI
       snapshot_(snapshot),
       written_(written),
       name_prefix_(fmt::format("{}/{}-m", MetadataFolder(table), NewUuid())),
-      target_bytes_(property::Integer(table.properties, "commit.manifest.target-size-bytes", 8 << 20)) {}
+      target_bytes_(TargetBytes(table)) {}
 
 void ManifestOutput::Add(const ManifestEntry& entry) {
   const bool deletes = entry.file.content != Content::kData;
@@ -37,30 +44,25 @@ std::vector<ManifestFile> ManifestOutput::Finish() {
   return std::exchange(finished_, {});
 }
 
-std::vector<ManifestFile> MergeSmallManifests(FileIo& io, const TableMetadata& table,
-                                              std::vector<ManifestFile> manifests, ManifestOutput& output) {
-  if (!property::Flag(table.properties, "commit.manifest-merge.enabled", true)) return manifests;
-  const int64_t enough =
-      std::max<int64_t>(2, property::Integer(table.properties, "commit.manifest.min-count-to-merge", 100));
+int64_t UsualCountToMerge(const TableMetadata& table) {
+  return std::max<int64_t>(2, property::Integer(table.properties, "commit.manifest.min-count-to-merge", 100));
+}
+
+std::vector<ManifestFile> TakeSmallManifests(const TableMetadata& table, std::vector<ManifestFile>& manifests,
+                                             int64_t enough) {
+  if (!property::Flag(table.properties, "commit.manifest-merge.enabled", true)) return {};
   // One that is half full already would be written again and again for little gain.
-  const auto is_small = [&](const ManifestFile& manifest) { return manifest.length_bytes < output.target_bytes() / 2; };
+  const int64_t half_full = TargetBytes(table) / 2;
   std::map<std::pair<SpecId, bool>, int64_t> small;
   for (const ManifestFile& manifest : manifests)
-    small[{manifest.spec_id, manifest.holds_deletes}] += is_small(manifest) ? 1 : 0;
+    small[{manifest.spec_id, manifest.holds_deletes}] += manifest.length_bytes < half_full ? 1 : 0;
 
-  std::vector<ManifestFile> kept;
-  for (ManifestFile& manifest : manifests) {
-    if (!is_small(manifest) || small[{manifest.spec_id, manifest.holds_deletes}] < enough) {
-      kept.push_back(std::move(manifest));
-      continue;
-    }
-    ReadManifest(io, table, manifest, [&](ManifestEntry& entry) {
-      if (entry.IsLive()) output.Carry(std::move(entry));
-    });
+  std::vector<ManifestFile> taken;
+  for (ManifestFile& manifest : std::exchange(manifests, {})) {
+    const bool merges = manifest.length_bytes < half_full && small[{manifest.spec_id, manifest.holds_deletes}] >= enough;
+    (merges ? taken : manifests).push_back(std::move(manifest));
   }
-  std::vector<ManifestFile> merged = output.Finish();
-  std::ranges::move(kept, std::back_inserter(merged));
-  return merged;
+  return taken;
 }
 
 }  // namespace firn::iceberg

@@ -23,8 +23,6 @@ class ManifestOutput {
   // Ends the open manifests, and returns all that were written since the last call.
   std::vector<ManifestFile> Finish();
 
-  int64_t target_bytes() const { return target_bytes_; }
-
  private:
   FileIo& io_;
   const TableMetadata& table_;
@@ -36,8 +34,11 @@ class ManifestOutput {
   std::vector<ManifestFile> finished_;
 };
 
-// Joins small manifests of the same spec and content once there are many, by the table's commit.manifest properties.
-std::vector<ManifestFile> MergeSmallManifests(FileIo& io, const TableMetadata& table,
-                                              std::vector<ManifestFile> manifests, ManifestOutput& output);
+// How many small manifests set off a merge in any commit, by the table's properties.
+int64_t UsualCountToMerge(const TableMetadata& table);
+
+// Takes out the small manifests of each spec and content that has `enough` of them, unless the table forbids merging.
+std::vector<ManifestFile> TakeSmallManifests(const TableMetadata& table, std::vector<ManifestFile>& manifests,
+                                             int64_t enough);
 
 }  // namespace firn::iceberg

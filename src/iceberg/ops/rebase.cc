@@ -5,38 +5,16 @@
 #include "iceberg/codec/manifest_file.h"
 #include "iceberg/codec/manifest_list_file.h"
 #include "iceberg/model/properties.h"
+#include "iceberg/ops/appends.h"
 #include "iceberg/ops/history.h"
-#include "iceberg/ops/refs.h"
+#include "iceberg/ops/maintenance_mark.h"
 #include "iceberg/ops/snapshot_builder.h"
 #include "platform/base/error.h"
 
 namespace firn::iceberg {
 namespace {
 
-struct Append {
-  const Snapshot& snapshot;
-  const std::string& branch;
-};
-
-std::optional<Append> AsAppend(const Change& change) {
-  if (change.updates.size() != 2) return std::nullopt;
-  const auto* add = std::get_if<AddSnapshot>(&change.updates[0]);
-  const auto* move = std::get_if<SetRef>(&change.updates[1]);
-  if (add == nullptr || move == nullptr || move->ref.is_tag || move->ref.snapshot_id != add->snapshot.id)
-    return std::nullopt;
-  if (property::Text(add->snapshot.summary, "operation") != "append" || !add->snapshot.manifest_list)
-    return std::nullopt;
-  return Append{add->snapshot, move->name};
-}
-
-// All requirements must hold but the one that says the branch is still at the append's parent.
-void CheckOtherRequirements(const TableMetadata& table, const Change& change, const Append& append) {
-  for (const Requirement& requirement : change.requirements) {
-    const auto* ref = std::get_if<AssertRef>(&requirement);
-    const bool waived = ref != nullptr && ref->name == append.branch && ref->snapshot_id == append.snapshot.parent_id;
-    if (!waived) Check(requirement, table);
-  }
-}
+bool IsMaintenance(const Snapshot* snapshot) { return snapshot->summary.contains(kMaintenanceMark); }
 
 // A commit to another branch leaves the head as it was, but takes the sequence number and the row ids.
 bool IsOvertaken(const TableMetadata& table, const Snapshot& snapshot, const SnapshotRef* head) {
@@ -45,11 +23,45 @@ bool IsOvertaken(const TableMetadata& table, const Snapshot& snapshot, const Sna
   return table.format_version > 2 && snapshot.first_row_id.value_or(-1) < table.next_row_id;
 }
 
-// After a rollback or a replacement the writer's view is no past of the table, and it has to look again.
-bool BranchGrewFrom(const TableMetadata& table, const SnapshotRef* head, std::optional<SnapshotId> base) {
-  if (head == nullptr) return !base;
-  const std::vector<const Snapshot*> line = Ancestry(table, head->snapshot_id);
-  return !head->is_tag && (base ? std::ranges::count(line, *base, &Snapshot::id) > 0 : !line.back()->parent_id);
+// It looks back no further than the first snapshot that says no.
+bool OnlyMaintenanceOvertook(const TableMetadata& table, const Snapshot& snapshot) {
+  bool any = false;
+  bool all = true;
+  table.snapshots.FindLast([&](const Snapshot& other) {
+    const bool writer_saw_it = table.format_version == 1 ? other.id == snapshot.parent_id
+                                                         : other.sequence_number < snapshot.sequence_number;
+    if (writer_saw_it) return true;
+    any = true;
+    all = IsMaintenance(&other);
+    return !all;
+  });
+  return any && all;
+}
+
+// Only a replay has the same time too. Another snapshot that happens to have this id must not pass for stored.
+bool IsReplay(const TableMetadata& table, const Appends& appends, const SnapshotRef* head, bool opted_in) {
+  const auto is_stored = [&](const Snapshot* sent) {
+    const Snapshot* known = table.FindSnapshot(sent->id);
+    if (known == nullptr || known->timestamp_ms != sent->timestamp_ms) return false;
+    const bool was_rebased = known->parent_id != sent->parent_id || known->sequence_number != sent->sequence_number;
+    return opted_in || was_rebased;
+  };
+  if (!is_stored(appends.snapshots.front()) || table.FindSnapshot(appends.snapshots.back()->id) == nullptr) return false;
+  return !appends.branch || (head != nullptr && SnapshotsSince(table, head->snapshot_id, appends.snapshots.back()->id));
+}
+
+// All requirements but the one that says the branch is still at the first parent. Nothing if the writer knew that it
+// was elsewhere, and meant to move it.
+std::optional<std::vector<Requirement>> RequirementsOnHead(const Change& change, const Appends& appends,
+                                                           const SnapshotRef* head) {
+  std::vector<Requirement> requirements = change.requirements;
+  for (Requirement& requirement : requirements) {
+    auto* ref = std::get_if<AssertRef>(&requirement);
+    if (ref == nullptr || head == nullptr || ref->name != appends.branch) continue;
+    if (ref->snapshot_id != appends.snapshots.front()->parent_id) return std::nullopt;
+    ref->snapshot_id = head->snapshot_id;
+  }
+  return requirements;
 }
 
 // The manifests are a client's, and this runs in the server.
@@ -75,13 +87,13 @@ class MemoryLimit {
 };
 
 // An append that merged manifests carries older files too. Taking those could bring back what has since been removed.
-std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const Snapshot& snapshot) {
+std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const Snapshot* parent,
+ const Snapshot& snapshot, MemoryLimit& limit) {
   std::map<std::string, ManifestFile> dropped;
-  if (snapshot.parent_id) {
-    for (const ManifestFile& manifest : ReadManifestList(io, *table.FindSnapshot(*snapshot.parent_id)))
+  if (parent != nullptr) {
+    for (const ManifestFile& manifest : ReadManifestList(io, *parent))
       dropped.emplace(manifest.path, manifest);
   }
-  MemoryLimit limit;
   std::vector<DataFile> added;
   std::multiset<std::string> carried;
   for (const ManifestFile& manifest : ReadManifestList(io, snapshot)) {
@@ -109,40 +121,82 @@ std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const S
 }
 
 // Two writers may add the same existing file, each having seen that the table lacks it.
-void CheckFilesAreNew(FileIo& io, const TableMetadata& table, SnapshotId head, const Snapshot& snapshot,
-                      const std::vector<DataFile>& added) {
+void CheckFilesAreNew(FileIo& io, const TableMetadata& table, SnapshotId head, std::optional<SnapshotId> base,
+                      const std::vector<Edit>& edits) {
   std::set<std::string_view> paths;
-  for (const DataFile& file : added) paths.insert(file.path);
-  VisitChangesSince(io, table, head, snapshot.parent_id, {}, [&](const Snapshot& by, const ManifestEntry& entry) {
-    if (paths.contains(entry.file.path))
-      Fail(Code::kConflict, "snapshot {} has already brought {}", by.id, entry.file.path);
+  for (const Edit& edit : edits) {
+    for (const DataFile& file : edit.added) paths.insert(file.path);
+  }
+  VisitChangesSince(io, table, head, base, {}, [&](const Snapshot& by, const ManifestEntry& entry) {
+    if (!paths.contains(entry.file.path)) return;
+    Fail(Code::kConflict, "snapshot {} has already {} {}", by.id, entry.IsLive() ? "brought" : "taken", entry.file.path);
   });
+}
+
+std::vector<Edit> ReadEdits(FileIo& io, const TableMetadata& table, const Appends& appends, const Snapshot* base,
+                            const SnapshotRef* head) {
+  const Snapshot& first = *appends.snapshots.front();
+  std::vector<Edit> edits;
+  try {
+    MemoryLimit limit;
+    const Snapshot* parent = base;
+    for (const Snapshot* snapshot : appends.snapshots) {
+      edits.push_back({.added = AddedFiles(io, table, parent, *snapshot, limit), .summary = snapshot->summary});
+      parent = snapshot;
+    }
+    if (head != nullptr) CheckFilesAreNew(io, table, head->snapshot_id, first.parent_id, edits);
+  } catch (const Error& error) {
+    throw error.Within(fmt::format("snapshot {} is stale and cannot be rebased", first.id), Code::kConflict);
+  }
+  return edits;
+}
+
+// The updates, with each snapshot built anew on the one before.
+std::vector<Update> Rebuild(FileIo& io, TableMetadata& table, const Snapshot* parent, std::vector<Update> updates,
+                            const std::vector<Edit>& edits) {
+  std::vector<std::string> written;
+  auto edit = edits.begin();
+  for (Update& update : updates) {
+    auto* add = std::get_if<AddSnapshot>(&update);
+    if (add == nullptr) continue;
+    add->snapshot = BuildSnapshotOn(io, table, parent, *edit++, add->snapshot, written);
+    parent = &add->snapshot;
+    table.last_sequence_number = parent->sequence_number.value_or(0);
+    table.next_row_id += parent->added_rows.value_or(0);
+  }
+  return updates;
 }
 
 }  // namespace
 
 std::optional<Change> RebaseAppend(FileIo& io, const TableMetadata& table, const Change& change) {
-  const std::optional<Append> append = AsAppend(change);
-  if (!append) return std::nullopt;
-  const Snapshot& snapshot = append->snapshot;
-  const SnapshotRef* head = table.FindRef(append->branch);
-  if (const Snapshot* known = table.FindSnapshot(snapshot.id)) {
-    // Only a replay has the same time too. Another snapshot that happens to have this id must not pass for stored.
-    return known->timestamp_ms == snapshot.timestamp_ms ? std::optional(Change()) : std::nullopt;
-  }
-  if (!IsOvertaken(table, snapshot, head) || !BranchGrewFrom(table, head, snapshot.parent_id)) return std::nullopt;
-  if (head == nullptr && append->branch != kMainBranch) return std::nullopt;
-  CheckOtherRequirements(table, change, *append);
+  const std::optional<Appends> appends = AsAppends(change);
+  if (!appends) return std::nullopt;
+  const Snapshot& first = *appends->snapshots.front();
+  const SnapshotRef* head = appends->branch ? table.FindRef(*appends->branch) : nullptr;
+  if (!IsOvertaken(table, first, head) || (head != nullptr && head->is_tag)) return std::nullopt;
 
-  Edit edit{.branch = append->branch, .summary = snapshot.summary};
-  try {
-    edit.added = AddedFiles(io, table, snapshot);
-    if (head != nullptr) CheckFilesAreNew(io, table, head->snapshot_id, snapshot, edit.added);
-  } catch (const Error& error) {
-    throw error.Within(fmt::format("snapshot {} is stale and cannot be rebased", snapshot.id), Code::kConflict);
+  const bool opted_in = EqualsIgnoringCase(property::Text(table.properties, kRebaseAppendsProperty), "true");
+  if (table.FindSnapshot(first.id) != nullptr)
+    return IsReplay(table, *appends, head, opted_in) ? std::optional(Change()) : std::nullopt;
+  if (!opted_in && !OnlyMaintenanceOvertook(table, first)) return std::nullopt;
+
+  const Snapshot* base = first.parent_id ? table.FindSnapshot(*first.parent_id) : nullptr;
+  if (first.parent_id && base == nullptr) return std::nullopt;
+  if (head != nullptr) {
+    // After a rollback or a replacement the writer's view is no past of the table, and it has to look again.
+    const auto since = SnapshotsSince(table, head->snapshot_id, first.parent_id);
+    if (!since || (!opted_in && !std::ranges::all_of(*since, IsMaintenance))) return std::nullopt;
   }
-  std::vector<std::string> written;
-  return BuildSnapshot(io, table, edit, snapshot, written);
+  std::optional<std::vector<Requirement>> requirements = RequirementsOnHead(change, *appends, head);
+  if (!requirements) return std::nullopt;
+  for (const Requirement& requirement : *requirements) Check(requirement, table);
+
+  // The new files may be of a schema or spec that the same change adds.
+  TableMetadata evolved = Apply(table, appends->layout_updates, {table.last_updated_ms});
+  const std::vector<Edit> edits = ReadEdits(io, evolved, *appends, base, head);
+  const Snapshot* onto = head != nullptr ? table.FindSnapshot(head->snapshot_id) : base;
+  return Change{std::move(*requirements), Rebuild(io, evolved, onto, change.updates, edits)};
 }
 
 }  // namespace firn::iceberg

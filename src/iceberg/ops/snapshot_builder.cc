@@ -33,7 +33,8 @@ void AddFiles(const TableMetadata& table, const Edit& edit, SnapshotId snapshot,
   for (const DataFile& file : edit.added) {
     ManifestEntry entry{.snapshot_id = snapshot, .file = file};
     entry.file.first_row_id.reset();
-    if (read != nullptr && table.format_version > 1) entry.data_sequence = read->sequence_number.value_or(0);
+    if (read != nullptr && table.format_version > 1) 
+      entry.data_sequence = edit.data_sequence.value_or(read->sequence_number.value_or(0));
     output.Add(entry);
     counter.Added(file);
   }
@@ -43,6 +44,25 @@ std::vector<ManifestFile> LiveManifests(FileIo& io, const Snapshot* head) {
   std::vector<ManifestFile> manifests = head == nullptr ? std::vector<ManifestFile>() : ReadManifestList(io, *head);
   for (ManifestFile& manifest : manifests) manifest = WithCounts(io, manifest);
   std::erase_if(manifests, [](const ManifestFile& manifest) { return !manifest.MayHaveLiveFiles(); });
+  return manifests;
+}
+
+std::vector<ManifestFile> WriteManifests(FileIo& io, const TableMetadata& table, const Snapshot* head, const Edit& edit,
+                                         SnapshotId snapshot, ManifestOutput& output, SummaryCounter& counter) {
+  std::vector<ManifestFile> manifests;
+  const auto finish = [&] { std::ranges::move(output.Finish(), std::back_inserter(manifests)); };
+  AddFiles(table, edit, snapshot, output, counter);
+  if (!edit.merges_manifests) finish();
+  std::vector<ManifestFile> untouched = RemoveFiles(io, table, edit, snapshot, LiveManifests(io, head), output, counter);
+  if (!edit.merges_manifests) finish();
+  const int64_t enough = edit.merges_manifests ? 1 : UsualCountToMerge(table);
+  for (const ManifestFile& small : TakeSmallManifests(table, untouched, enough)) {
+    ReadManifest(io, table, small, [&](ManifestEntry& entry) {
+      if (entry.IsLive()) output.Carry(std::move(entry));
+    });
+  }
+  finish();
+  std::ranges::move(untouched, std::back_inserter(manifests));
   return manifests;
 }
 
@@ -77,10 +97,9 @@ const Snapshot* HeadOf(const TableMetadata& table, const std::string& branch) {
   return ref != nullptr ? table.FindSnapshot(ref->snapshot_id) : nullptr;
 }
 
-Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, Snapshot seed,
-                     std::vector<std::string>& written) {
+Snapshot BuildSnapshotOn(FileIo& io, const TableMetadata& table, const Snapshot* head, const Edit& edit, Snapshot seed,
+                         std::vector<std::string>& written) {
   CheckAddedFiles(table, edit.added);
-  const Snapshot* head = HeadOf(table, edit.branch);
   if (table.last_sequence_number == INT64_MAX) Fail(Code::kInvalid, "the table's sequence numbers are used up");
   const int64_t sequence = table.format_version == 1 ? 0 : table.last_sequence_number + 1;
   Snapshot snapshot{.id = seed.id,
@@ -94,13 +113,7 @@ Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, S
 
   ManifestOutput output(io, table, snapshot.id, written);
   SummaryCounter counter;
-  AddFiles(table, edit, snapshot.id, output, counter);
-  std::vector<ManifestFile> manifests = output.Finish();
-  std::vector<ManifestFile> untouched =
-      RemoveFiles(io, table, edit, snapshot.id, LiveManifests(io, head), output, counter);
-  std::ranges::move(output.Finish(), std::back_inserter(manifests));
-  std::ranges::move(MergeSmallManifests(io, table, std::move(untouched), output), std::back_inserter(manifests));
-
+  std::vector<ManifestFile> manifests = WriteManifests(io, table, head, edit, snapshot.id, output, counter);
   for (ManifestFile& manifest : manifests) {
     if (manifest.sequence == kUnassignedSequence) manifest.sequence = sequence;
     if (manifest.min_sequence == kUnassignedSequence) manifest.min_sequence = sequence;
@@ -109,7 +122,13 @@ Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, S
   counter.WriteInto(snapshot.summary, head, edit);
   written.push_back(snapshot.manifest_list.value());
   WriteManifestList(io, table, snapshot, manifests);
-  return AddToBranch(table, edit.branch, std::move(snapshot));
+  return snapshot;
+}
+
+Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, Snapshot seed,
+                     std::vector<std::string>& written) {
+  return AddToBranch(table, edit.branch,
+                     BuildSnapshotOn(io, table, HeadOf(table, edit.branch), edit, std::move(seed), written));
 }
 
 }  // namespace firn::iceberg

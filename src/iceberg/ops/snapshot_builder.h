@@ -20,4 +20,8 @@ const Snapshot* HeadOf(const TableMetadata& table, const std::string& branch);
 Change BuildSnapshot(FileIo& io, const TableMetadata& table, const Edit& edit, Snapshot seed,
                      std::vector<std::string>& written);
 
+// Only the snapshot, on any head or none.
+Snapshot BuildSnapshotOn(FileIo& io, const TableMetadata& table, const Snapshot* head, const Edit& edit, Snapshot seed,
+                         std::vector<std::string>& written);
+
 }  // namespace firn::iceberg

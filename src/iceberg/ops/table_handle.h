@@ -15,6 +15,10 @@ class TableHandle {
   // Returns the new state. After kOutcomeUnknown the change may have landed; after any other failure it has not.
   virtual TableMetadata Commit(const Change& change) = 0;
   virtual FileIo& files() = 0;
+
+  // Where the catalog can, makes other writers wait for as long as the result lives, so that a change which is slow to
+  // build can land among quick ones. Null where it cannot.
+  virtual std::shared_ptr<void> HoldOffWriters() { return nullptr; }
 };
 
 }  // namespace firn::iceberg

@@ -239,7 +239,7 @@ class Rebasing : public ::testing::TestWithParam<int> {
 
   std::optional<Change> Rebase(const Change& change) { return RebaseAppend(rig.io, rig.table, change); }
 
-  TableRig rig{GetParam(), {}, {{"commit.manifest.min-count-to-merge", "2"}}};
+  TableRig rig{GetParam(), {}, {{"commit.manifest.min-count-to-merge", "2"}, {"firn.commit.rebase-appends", "true"}}};
 };
 INSTANTIATE_TEST_SUITE_P(Edit, Rebasing, ::testing::Values(1, 2, 3));
 
@@ -275,7 +275,7 @@ TEST_P(Rebasing, AFileThatAnotherWriterAddedMeanwhileIsNotAddedAgain) {
 }
 
 TEST(Rebase, ManifestsThatDescribeTooMuchAreRefused) {
-  TableRig rig(2);
+  TableRig rig(2, {}, {{"firn.commit.rebase-appends", "true"}});
   const TableMetadata empty = rig.table;
   rig.Append({Data("first")});
   std::vector<std::string> written;

@@ -1,0 +1,170 @@
+#include "maintenance/compaction/plan.h"
+
+#include <map>
+#include <span>
+#include <unordered_map>
+
+namespace firn::maintenance {
+namespace {
+
+using iceberg::FileTask;
+
+constexpr size_t kSmallFilesToMerge = 5;
+constexpr int64_t kTinyBytes = 128 << 10;
+constexpr double kDeletedShareToApply = 0.1;
+constexpr int64_t kDeleteFilesToApply = 5;
+// A larger file bears more delete files, or a stream of upserts would have the whole table rewritten at each turn.
+constexpr int64_t kBytesPerDeleteFile = 4 << 20;
+// Of a group, and of a commit.
+constexpr int64_t kMaxTargetSizes = 10;
+constexpr size_t kMaxFiles = 10'000;
+
+// Sizes and counts come from clients' manifests.
+int64_t Plus(int64_t sum, int64_t more) { return sum + std::clamp<int64_t>(more, 0, INT64_MAX - sum); }
+
+struct Candidate {
+  FileTask* task;
+  bool is_small;
+  bool is_due;  // By itself, whatever else the partition holds.
+
+  int64_t bytes() const { return task->data.file.size_bytes; }
+};
+
+class Planner {
+ public:
+  Planner(const iceberg::TableMetadata& table, const CompactionOptions& options, bool sorts)
+      : table_(table), options_(options), sorts_(sorts) {}
+
+  Plan Run(std::vector<FileTask>& tasks) {
+    for (const FileTask& task : tasks) {
+      for (const iceberg::SharedEntry& deletes : task.deletes)
+        rows_reached_[deletes.get()] += static_cast<double>(task.data.file.record_count);
+    }
+    std::map<std::string, std::vector<Candidate>> partitions;
+    for (FileTask& task : tasks) {
+      const iceberg::DataFile& file = task.data.file;
+      const Candidate candidate{&task, file.size_bytes < options_.target_file_bytes / 2, IsDue(task)};
+      if (candidate.is_small || candidate.is_due)
+        partitions[iceberg::PartitionKey(file.spec_id, file.partition)].push_back(candidate);
+    }
+    for (auto& [key, candidates] : partitions) {
+      std::ranges::stable_sort(candidates, {}, &Candidate::bytes);
+      AddGroups(ChooseWarm(std::move(candidates)));
+    }
+    return std::move(plan_);
+  }
+
+ private:
+  bool IsDue(const FileTask& task) const {
+    const iceberg::DataFile& file = task.data.file;
+    if (options_.thorough) return !task.deletes.empty() || (sorts_ && file.sort_order_id != table_.default_sort_order_id);
+    // A delete file's rows are taken to be spread evenly over the files that it applies to.
+    double deleted_share = 0;
+    for (const iceberg::SharedEntry& deletes : task.deletes)
+      deleted_share += static_cast<double>(deletes->file.record_count) / std::max(1.0, rows_reached_.at(deletes.get()));
+    return deleted_share >= kDeletedShareToApply ||
+           std::ssize(task.deletes) >= std::max(kDeleteFilesToApply, file.size_bytes / kBytesPerDeleteFile);
+  }
+
+  // How many of the smallest to merge. A file joins only others that together are as large, so it moves up a tier, to
+  // twice its size or more, each time that it is written. Tiny files cost too little to be kept apart.
+  size_t CountToMerge(std::span<const Candidate> small) const {
+    if (options_.thorough) return small.size() > 1 ? small.size() : 0;
+    if (small.size() < kSmallFilesToMerge) return 0;
+    const int64_t tiny = std::min(kTinyBytes, options_.target_file_bytes / 32);
+    size_t count = 0;
+    int64_t smaller = 0;
+    for (size_t i = 0; i < small.size(); smaller = Plus(smaller, small[i++].bytes())) {
+      if (i > 0 && small[i].bytes() <= std::max(tiny, smaller)) count = i + 1;
+    }
+    return count;
+  }
+
+  std::vector<Candidate> Choose(const std::vector<Candidate>& ascending) const {
+    const size_t merged = CountToMerge({ascending.begin(), std::ranges::find(ascending, false, &Candidate::is_small)});
+    std::vector<Candidate> chosen;
+    for (size_t i = 0; i < ascending.size(); ++i) {
+      if (i < merged || ascending[i].is_due) chosen.push_back(ascending[i]);
+    }
+    return chosen;
+  }
+
+  // Asks what is cold only where there is work.
+  std::vector<Candidate> ChooseWarm(std::vector<Candidate> ascending) {
+    std::vector<Candidate> chosen = Choose(ascending);
+    if (chosen.empty() || options_.thorough || !options_.is_cold) return chosen;
+    const auto is_cold = [this](const Candidate& one) { return options_.is_cold(one.task->data.file); };
+    plan_.cold_files += std::ranges::count_if(chosen, is_cold);
+    std::erase_if(ascending, is_cold);
+    return Choose(ascending);
+  }
+
+  // In the order of writing, which keeps rows of about the same time together.
+  void AddGroups(std::vector<Candidate> chosen) {
+    std::ranges::sort(chosen, {}, [](const Candidate& one) { return std::pair(one.task->data.data_sequence, one.task); });
+    Group group;
+    int64_t bytes = 0;
+    const auto close = [&] {
+      if (group.tasks.size() > 1 || !group.only_merges) plan_.groups.push_back(std::move(group));
+      group = {};
+      bytes = 0;
+    };
+    for (const Candidate& one : chosen) {
+      if (bytes / kMaxTargetSizes >= options_.target_file_bytes || group.tasks.size() == kMaxFiles) close();
+      bytes = Plus(bytes, one.bytes());
+      if (one.is_due || !one.task->deletes.empty()) group.only_merges = false;
+      group.tasks.push_back(std::move(*one.task));
+    }
+    close();
+  }
+
+  const iceberg::TableMetadata& table_;
+  const CompactionOptions& options_;
+  bool sorts_;
+  std::unordered_map<const iceberg::ManifestEntry*, double> rows_reached_;  // By each delete file.
+  Plan plan_;
+};
+
+}  // namespace
+
+int64_t Group::Bytes() const {
+  int64_t bytes = 0;
+  for (const FileTask& task : tasks) bytes = Plus(bytes, task.data.file.size_bytes);
+  return bytes;
+}
+
+int64_t Group::Rows() const {
+  int64_t rows = 0;
+  for (const FileTask& task : tasks) rows = Plus(rows, task.data.file.record_count);
+  return rows;
+}
+
+Plan PlanGroups(const iceberg::TableMetadata& table, std::vector<FileTask> tasks, const CompactionOptions& options,
+                bool sorts) {
+  return Planner(table, options, sorts).Run(tasks);
+}
+
+std::vector<std::vector<Group>> PlanCommits(std::vector<Group> groups, const CompactionOptions& options) {
+  // The quickest first, so that a large partition does not keep small ones waiting.
+  std::multimap<int64_t, Group> by_size;
+  for (Group& group : groups) {
+    const int64_t bytes = group.Bytes();
+    by_size.emplace(bytes, std::move(group));
+  }
+  std::vector<std::vector<Group>> commits;
+  int64_t bytes = 0;
+  size_t files = 0;
+  for (auto& [group_bytes, group] : by_size) {
+    bytes = Plus(bytes, group_bytes);
+    files += group.tasks.size();
+    if (commits.empty() || bytes / kMaxTargetSizes > options.target_file_bytes || files > kMaxFiles) {
+      commits.emplace_back();
+      bytes = group_bytes;
+      files = group.tasks.size();
+    }
+    commits.back().push_back(std::move(group));
+  }
+  return commits;
+}
+
+}  // namespace firn::maintenance

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "iceberg/ops/scan.h"
+#include "maintenance/compaction/compaction.h"
+
+// Which files to rewrite. Pure: it reads no file and no clock.
+namespace firn::maintenance {
+
+// Files of one partition that are rewritten together.
+struct Group {
+  std::vector<iceberg::FileTask> tasks;
+  bool only_merges = true;  // It is worth nothing unless it ends as fewer files.
+
+  int64_t Bytes() const;
+  int64_t Rows() const;
+};
+
+struct Plan {
+  std::vector<Group> groups;
+  int64_t cold_files = 0;  // That would otherwise be rewritten.
+};
+
+// `sorts` says whether outputs are marked with the table's sort order.
+Plan PlanGroups(const iceberg::TableMetadata& table, std::vector<iceberg::FileTask> tasks,
+                const CompactionOptions& options, bool sorts);
+
+// Splits the groups into those of one commit each.
+std::vector<std::vector<Group>> PlanCommits(std::vector<Group> groups, const CompactionOptions& options);
+
+}  // namespace firn::maintenance
