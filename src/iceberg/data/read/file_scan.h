@@ -26,6 +26,7 @@ struct FileScanOptions {
   // Whether rows with those ranges are worth reading. The argument takes a path from Schema::PathTo.
   using RangeOfPath = std::function<ColumnRange(const std::vector<const Field*>&)>;
   std::function<bool(const RangeOfPath&)> might_match = [](const RangeOfPath&) { return true; };
+  RowRange group_starts;  // See Selection.
 };
 
 // Reads one data or delete file of any format, and applies no deletes. Errors name the file.

@@ -97,7 +97,8 @@ class ParquetFile final : public StoredFile {
       const int64_t rows = group->num_rows();
       if (rows < 0 || rows > footer_->num_rows() - position) FailRowGroups();
       const auto range_of = [&](int leaf, const Type& type) { return RangeOfChunk(*group->ColumnChunk(leaf), type); };
-      if (rows > 0 && selection.might_match(range_of)) Enqueue(index, *group, position);
+      const bool wanted = position >= selection.group_starts.first && position < selection.group_starts.end;
+      if (rows > 0 && wanted && selection.might_match(range_of)) Enqueue(index, *group, position);
       position += rows;
     }
     if (position != footer_->num_rows()) FailRowGroups();

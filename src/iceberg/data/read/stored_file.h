@@ -17,6 +17,12 @@ struct FileRows {
   int64_t first_position = 0;
 };
 
+// Positions from `first` and below `end`.
+struct RowRange {
+  int64_t first = 0;
+  int64_t end = INT64_MAX;
+};
+
 // What to read of a file. Its leaves, the columns that hold no others, are numbered depth first from 0.
 struct Selection {
   // What the statistics of some rows say about a leaf, in values of the given type.
@@ -24,6 +30,7 @@ struct Selection {
 
   std::map<int, TypeKind> leaves;  // Each with the type that it will be read as.
   std::function<bool(const RangeOfLeaf&)> might_match;
+  RowRange group_starts;  // Only the row groups that start in it. Only for Parquet.
 };
 
 // A Parquet, ORC or Avro file, in its own names and types.

@@ -130,9 +130,11 @@ void ParquetFile::EndRowGroup() {
   state_->sink->ThrowIfFailed();
 }
 
+int64_t ParquetFile::EstimatedBytes() const { return state_->sink->position() + state_->RowGroupBytes(); }
+
 bool ParquetFile::IsFull() {
   const int64_t target = state_->layout.settings.target_file_bytes;
-  if (state_->sink->position() + state_->RowGroupBytes() < target) return false;
+  if (EstimatedBytes() < target) return false;
   EndRowGroup();
   // What is left below this is not worth a row group.
   return state_->sink->position() >= target - (target / 10);

@@ -39,6 +39,8 @@ class ParquetFile {
   void EndRowGroup();
   // Whether the file has about reached its target size. Finding out may end the row group.
   bool IsFull();
+  // About what has been encoded, with what is still in memory.
+  int64_t EstimatedBytes() const;
   // Writes the footer. The result has the counts, the size, the metrics and the split offsets.
   DataFile Finish();
 

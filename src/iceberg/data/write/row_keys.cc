@@ -54,21 +54,20 @@ bool IsUnknown(const SortField& field) { return field.transform.kind == Transfor
 
 }  // namespace
 
-RowKeys::RowKeys(const TableMetadata& table, const StoredSchema& stored)
-    : partition_parts_(table.DefaultSpec().fields.size()) {
-  const auto add = [&](const SortField& order) {
-    const bool is_void = order.transform.kind == TransformKind::kVoid;
-    const ColumnPath path = is_void ? ColumnPath() : FindColumn(stored.schema(), order.source_id);
-    parts_.push_back({order, path, path.empty() ? Type() : stored.schema().Find(order.source_id)->type});
+RowKeys::RowKeys(const PartitionSpec& spec, const std::vector<SortField>& order, const StoredSchema& stored)
+    : partition_parts_(spec.fields.size()) {
+  const auto add = [&](const SortField& field) {
+    const bool is_void = field.transform.kind == TransformKind::kVoid;
+    const ColumnPath path = is_void ? ColumnPath() : FindColumn(stored.schema(), field.source_id);
+    parts_.push_back({field, path, path.empty() ? Type() : stored.schema().Find(field.source_id)->type});
   };
-  for (const PartitionField& field : table.DefaultSpec().fields) {
+  for (const PartitionField& field : spec.fields) {
     add({field.source_id, field.transform});
     if (IsUnknown(parts_.back().order)) {
       Fail(Code::kInvalid, "the partition field {} has the unknown transform {}", field.name,
            Excerpt(field.transform.Name()));
     }
   }
-  const std::vector<SortField>& order = table.DefaultSortOrder().fields;
   if (std::ranges::none_of(order, IsUnknown)) std::ranges::for_each(order, add);
 }
 

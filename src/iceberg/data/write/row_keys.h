@@ -12,8 +12,8 @@ namespace firn::iceberg {
 // starts with a partition's prefix exactly if the row is in that partition.
 class RowKeys {
  public:
-  // Fails with kInvalid if the default spec has a transform that is unknown.
-  RowKeys(const TableMetadata& table, const StoredSchema& stored);
+  // Fails with kInvalid if the spec has a transform that is unknown.
+  RowKeys(const PartitionSpec& spec, const std::vector<SortField>& order, const StoredSchema& stored);
 
   bool partitions() const;
   // False also if the order has a transform that is unknown.

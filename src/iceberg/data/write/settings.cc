@@ -100,7 +100,7 @@ double ReadProbability(const StringMap& properties, const std::string& name) {
 
 }  // namespace
 
-ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns) {
+ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns, const std::set<FieldId>& without_dictionary) {
   // A page's size is a 32-bit number in its header.
   const auto page_bytes = [&](std::string_view name, int64_t fallback) {
     return std::min<int64_t>(Positive(properties, name, fallback), 1 << 30);
@@ -116,6 +116,7 @@ ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vect
     encoding.compression_level(ReadLevel(properties, codec));
   }
   for (const NamedLeaf& leaf : LeavesOf(columns)) {
+    if (without_dictionary.contains(leaf.field->id)) encoding.disable_dictionary(leaf.parquet_path);
     const bool wanted = property::Flag(properties, "write.parquet.bloom-filter-enabled.column." + leaf.name, false);
     // Parquet defines none for booleans.
     if (!wanted || leaf.field->type.kind == TypeKind::kBoolean) continue;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "iceberg/model/table_metadata.h"
 
@@ -21,7 +22,8 @@ struct ParquetSettings {
 };
 
 // Only the columns given can have bloom filters.
-ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns = {});
+ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns = {},
+                                    const std::set<FieldId>& without_dictionary = {});
 // The property that names a format must be absent or say Parquet, and the table must not be encrypted.
 void CheckWritesPlainParquet(const StringMap& properties, std::string_view format_property);
 

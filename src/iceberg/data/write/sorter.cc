@@ -91,14 +91,15 @@ struct Cursor {
   std::string_view LastKey() const { return KeyColumn(rows)[rows->num_rows() - 1]; }
 
   // Reads ahead before it runs dry, since the run that has the least in hand limits what a round takes from all.
-  void Refill(const SpillFile& spill) {
+  void Refill() {
     if (unread.empty() || (rows && rows->num_rows() > block_rows / 2)) return;
-    const Batch block = spill.Read(unread.front());
+    const Batch block = file->Read(unread.front());
     unread = unread.subspan(1);
     block_rows = block->num_rows();
     rows = rows ? Concatenate({rows, block}) : block;
   }
 
+  const SpillFile* file;
   std::span<const SpillFile::Block> unread;
   Batch rows;  // Read but not yet taken, or null.
   int64_t block_rows = 0;
@@ -151,6 +152,12 @@ void Sorter::Add(const Batch& batch) {
   }
 }
 
+void Sorter::Absorb(Sorter other) {
+  std::ranges::move(other.runs_, std::back_inserter(runs_));
+  std::ranges::move(other.buffered_, std::back_inserter(buffered_));
+  buffered_bytes_ += other.buffered_bytes_;
+}
+
 void Sorter::Drain(const Receiver& receive) {
   if (runs_.empty()) return SortInMemory(std::exchange(buffered_, {}), block_bytes_, receive);
   Spill();
@@ -167,22 +174,25 @@ void Sorter::Drain(const Receiver& receive) {
 
 void Sorter::Spill() {
   if (buffered_.empty()) return;
-  if (!spill_) spill_.emplace(buffered_[0]->schema());
   SortInMemory(std::exchange(buffered_, {}), block_bytes_, WriterOf(runs_.emplace_back()));
   buffered_bytes_ = 0;
 }
 
 Sorter::Receiver Sorter::WriterOf(Run& run) {
-  return [this, &run](const Batch& block) { run.push_back(spill_->Write(block)); };
+  return [this, &run](const Batch& block) {
+    if (!spill_) spill_ = std::make_shared<SpillFile>(block->schema());
+    run.file = spill_;
+    run.blocks.push_back(spill_->Write(block));
+  };
 }
 
 void Sorter::Merge(std::span<const Run> runs, const Receiver& receive) const {
   std::vector<Cursor> cursors;
-  for (const Run& run : runs) cursors.push_back({run});
+  for (const Run& run : runs) cursors.push_back({run.file.get(), run.blocks});
   while (true) {
     std::erase_if(cursors, [](const Cursor& cursor) { return !cursor.rows && cursor.unread.empty(); });
     if (cursors.empty()) return;
-    for (Cursor& cursor : cursors) cursor.Refill(*spill_);
+    for (Cursor& cursor : cursors) cursor.Refill();
     SortInMemory(TakeSettledRows(cursors), block_bytes_, receive);
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -18,13 +18,21 @@ class Sorter {
   explicit Sorter(int64_t memory_bytes);
 
   void Add(const Batch& batch);
+  // Takes over the rows of another, which another thread may have filled. Call Spill on both first, unless their rows
+  // fit in this one's memory together.
+  void Absorb(Sorter other);
+  // Moves the rows that are in memory to disk.
+  void Spill();
+  bool has_spilled() const { return !runs_.empty(); }
   // Gives all the rows, in order. Call it once.
   void Drain(const Receiver& receive);
 
  private:
-  using Run = std::vector<SpillFile::Block>;
+  struct Run {
+    std::shared_ptr<const SpillFile> file;
+    std::vector<SpillFile::Block> blocks;
+  };
 
-  void Spill();
   void Merge(std::span<const Run> runs, const Receiver& receive) const;
   Receiver WriterOf(Run& run);
 
@@ -32,7 +40,7 @@ class Sorter {
   int64_t block_bytes_;
   std::vector<Batch> buffered_;
   int64_t buffered_bytes_ = 0;
-  std::optional<SpillFile> spill_;
+  std::shared_ptr<SpillFile> spill_;
   std::vector<Run> runs_;
 };
 

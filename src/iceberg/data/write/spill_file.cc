@@ -20,7 +20,9 @@ namespace {
 // Above what the JSON of a schema can nest.
 constexpr int kMaxNesting = 256;
 
-File OpenNameless() {
+}  // namespace
+
+File OpenNamelessFile() {
   const char* folder = std::getenv("TMPDIR");
   const std::string path =
       fmt::format("{}/firn-spill-{}", folder != nullptr && *folder != 0 ? folder : "/tmp", NewUuid());
@@ -29,9 +31,7 @@ File OpenNameless() {
   return file;
 }
 
-}  // namespace
-
-SpillFile::SpillFile(std::shared_ptr<arrow::Schema> schema) : schema_(std::move(schema)), file_(OpenNameless()) {}
+SpillFile::SpillFile(std::shared_ptr<arrow::Schema> schema) : schema_(std::move(schema)), file_(OpenNamelessFile()) {}
 
 SpillFile::Block SpillFile::Write(const Batch& batch) {
   arrow::ipc::IpcWriteOptions options;

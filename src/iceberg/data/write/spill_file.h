@@ -5,7 +5,10 @@
 
 namespace firn::iceberg {
 
-// Batches of one schema, put aside in a file in $TMPDIR. It has no name, so it goes even if the process is killed.
+// A new file in $TMPDIR. It has no name, so it goes even if the process is killed.
+File OpenNamelessFile();
+
+// Batches of one schema, put aside in a nameless file.
 class SpillFile {
  public:
   struct Block {

@@ -44,7 +44,7 @@ struct TableWriter::State {
   State(FileIo& io, const TableMetadata& table, const WriteOptions& options)
       : memory_bytes(static_cast<int64_t>(options.memory_bytes)),
         destination{io, {io, table}, LayoutOf(table, options), table.default_spec_id},
-        keys(table, destination.layout.stored) {
+        keys(table.DefaultSpec(), table.DefaultSortOrder().fields, destination.layout.stored) {
     LimitRowGroups(memory_bytes / 2);
     if (!keys.sorts()) return;
     destination.sort_order_id = table.default_sort_order_id;
