@@ -8,7 +8,7 @@ namespace {
 
 std::vector<Command> AllCommands() {
   return {
-      ServeCommand(), EnvCommand(), ImportCommand(), LoadCommand(), CatCommand(), CheckCommand(), RollbackCommand(),
+      ServeCommand(), EnvCommand(), ImportCommand(), LoadCommand(), CatCommand(), CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(),
   };
 }
 

@@ -4,6 +4,7 @@
 
 #include "client/rest_catalog.h"
 #include "client/s3_files.h"
+#include "platform/base/encoding.h"
 
 namespace firn::client {
 namespace {
@@ -77,6 +78,11 @@ TablePath TablePath::Parse(std::string_view text) {
   return {std::string(parts.front()), Join({parts.begin() + 1, parts.end() - 1}, "."), std::string(parts.back())};
 }
 
+std::string TablePath::ExtensionPath(std::string_view resource) const {
+  return fmt::format("/firn/tables/{}/{}/{}/{}", PercentEncode(bucket), PercentEncode(space), PercentEncode(name),
+                     resource);
+}
+
 struct Session::State {
   explicit State(const Settings& settings) : endpoint(settings) {}
 
@@ -99,6 +105,20 @@ std::unique_ptr<iceberg::TableHandle> Session::Stage(const TablePath& table,
 
 void Session::Register(const TablePath& table, const std::string& metadata_location) {
   state_->catalog.Register(table, metadata_location);
+}
+
+JsonDocument Session::Call(std::string method, std::string path, std::string_view body) {
+  const http::Request request{.method = std::move(method), .path = std::move(path)};
+  const http::Reply reply = state_->endpoint.Send("s3tables", request, body);
+  std::string message;
+  try {
+    JsonDocument document(reply.body);
+    if (reply.ok()) return document;
+    message = document.root().Get<std::string>("message");
+  } catch (const Error&) {
+    message = fmt::format("the endpoint answered with HTTP status {}, and not as Firn does", reply.status);
+  }
+  throw Error(reply.status == 409 ? Code::kConflict : CodeOfStatus(reply.status), message);
 }
 
 iceberg::FileIo& Session::files() { return state_->files; }

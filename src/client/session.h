@@ -6,7 +6,7 @@
 
 #include "iceberg/model/new_table.h"
 #include "iceberg/ops/table_handle.h"
-#include "platform/base/text.h"
+#include "platform/base/json.h"
 
 namespace firn::client {
 
@@ -19,6 +19,8 @@ struct TablePath {
   // Fails with kInvalid.
   static TablePath Parse(std::string_view text);
   std::string ToString() const { return bucket + "." + space + "." + name; }
+  // Of one of Firn's own operations on the table.
+  std::string ExtensionPath(std::string_view resource) const;
 };
 
 // A client of one Firn server, through Iceberg REST and S3. Thread-safe; it must outlive the handles that it gives.
@@ -36,6 +38,9 @@ class Session {
   std::unique_ptr<iceberg::TableHandle> Stage(const TablePath& table, const iceberg::TableDefinition& definition);
   // Makes a table of a metadata file on the server. The file may be in the warehouse of a staged table.
   void Register(const TablePath& table, const std::string& metadata_location);
+
+  // One of Firn's own operations.
+  JsonDocument Call(std::string method, std::string path, std::string_view body = {});
 
   // Any s3:// location on the server.
   iceberg::FileIo& files();

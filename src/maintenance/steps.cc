@@ -28,10 +28,10 @@ Outcome CompactTable(const Subject& subject, const CompactionSettings& settings,
   return Compact(table, chosen, subject.catalog.context.clock, subject.report);
 }
 
-Outcome ExpireSnapshots(const Subject& subject, const SnapshotSettings& settings, std::optional<Millis> asked_age) {
+Outcome ExpireSnapshots(const Subject& subject, const SnapshotSettings& settings, const Wishes& wishes) {
   const ExpiryOptions options{.min_snapshots = settings.min_snapshots,
-                              .max_age = asked_age.value_or(std::chrono::hours(settings.max_age_hours)),
-                              .age_was_asked_for = asked_age.has_value()};
+                              .max_age = wishes.expire_older_than.value_or(std::chrono::hours(settings.max_age_hours)),
+                              .age_was_asked_for = wishes.expire_older_than.has_value()};
   catalog::HostedTable table = Host(subject);
   Expiry expiry = PlanExpiry(table.Load(), options, subject.Now());
   if (subject.dry_run || expiry.change.updates.empty()) return expiry.outcome;
@@ -70,7 +70,6 @@ bool Concerns(Step step, const catalog::TableRecord& table) {
 
 Outcome Perform(Step step, const Subject& subject, const Configuration& configuration, const Options& options,
                 const std::optional<Wishes>& wishes) {
-  const std::optional<Millis> asked_age = wishes ? wishes->expire_older_than : std::nullopt;
   const Millis unreferenced_age = Days(configuration.removal.unreferenced_days);
   const Millis noncurrent_age = Days(configuration.removal.noncurrent_days);
   switch (step) {
@@ -82,11 +81,11 @@ Outcome Perform(Step step, const Subject& subject, const Configuration& configur
     case Step::kCompaction:
       return CompactTable(subject, configuration.compaction, options, wishes.has_value());
     case Step::kSnapshotExpiry:
-      return ExpireSnapshots(subject, configuration.snapshots, asked_age);
+      return ExpireSnapshots(subject, configuration.snapshots, wishes.value_or(Wishes()));
     case Step::kReferences:
       return FollowCommits(subject);
     case Step::kRemoval:
-      return RemoveUnreferencedFiles(subject, {unreferenced_age, noncurrent_age, asked_age.has_value()});
+      return RemoveUnreferencedFiles(subject, {unreferenced_age, noncurrent_age, wishes && wishes->expire_older_than});
     case Step::kTiering:
       return options.tiering != nullptr ? options.tiering->Run(subject) : Outcome();
     case Step::kPurge:

@@ -8,6 +8,8 @@ Command CatCommand();
 Command CheckCommand();
 Command ImportCommand();
 Command LoadCommand();
+Command MaintainCommand();
 Command RollbackCommand();
+Command UndropCommand();
 
 }  // namespace firn::cli
