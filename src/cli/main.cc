@@ -8,7 +8,8 @@ namespace {
 
 std::vector<Command> AllCommands() {
   return {
-      ServeCommand(), EnvCommand(), ImportCommand(), LoadCommand(), CatCommand(), CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(),
+      ServeCommand(), EnvCommand(),      ImportCommand(),   LoadCommand(),   CatCommand(),
+      CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(),
   };
 }
 

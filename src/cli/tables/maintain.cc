@@ -42,7 +42,8 @@ Request Read(const Arguments& arguments) {
                   arguments.Has("json")};
   maintenance::Wishes& wishes = request.wishes;
   if (const auto age = arguments.Find("expire-older-than")) wishes.expire_older_than = ReadAge(*age);
-  if (wishes.purge && wishes.expire_older_than) Fail(Code::kInvalid, "--purge and --expire-older-than exclude each other");
+  if (wishes.purge && wishes.expire_older_than)
+    Fail(Code::kInvalid, "--purge and --expire-older-than exclude each other");
   if (request.dropped_id && !wishes.purge) Fail(Code::kInvalid, "--id goes with --purge");
   if (request.history && (wishes.purge || wishes.dry_run || wishes.expire_older_than)) {
     Fail(Code::kInvalid, "--history runs nothing, and goes only with --json");
@@ -117,18 +118,19 @@ int Maintain(const Request& request) {
 
 Command MaintainCommand() {
   using enum Option::Kind;
-  return {"maintain",
-          "Compact a table, expire its snapshots and remove its unused files, now",
-          "It runs even where the automatic jobs are off. The server does the work, and goes on if this command is "
-          "interrupted.\n\nExample: firn maintain lake.shop.orders --expire-older-than 0s",
-          {TableOption(),
-           {kValue, "expire-older-than", "Expire snapshots of this age, and erase at once what only they needed", "AGE"},
-           {kSwitch, "dry-run", "Say what each step would do to the table as it is, and change nothing"},
-           {kSwitch, "history", "Show past runs, and run nothing"},
-           {kSwitch, "purge", "Erase a dropped table of this name for good"},
-           DroppedIdOption(),
-           JsonOption()},
-          ReadThenAct<Read, Maintain>};
+  return {
+      "maintain",
+      "Compact a table, expire its snapshots and remove its unused files, now",
+      "It runs even where the automatic jobs are off. The server does the work, and goes on if this command is "
+      "interrupted.\n\nExample: firn maintain lake.shop.orders --expire-older-than 0s",
+      {TableOption(),
+       {kValue, "expire-older-than", "Expire snapshots of this age, and erase at once what only they needed", "AGE"},
+       {kSwitch, "dry-run", "Say what each step would do to the table as it is, and change nothing"},
+       {kSwitch, "history", "Show past runs, and run nothing"},
+       {kSwitch, "purge", "Erase a dropped table of this name for good"},
+       DroppedIdOption(),
+       JsonOption()},
+      ReadThenAct<Read, Maintain>};
 }
 
 }  // namespace firn::cli

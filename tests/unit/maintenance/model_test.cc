@@ -47,7 +47,8 @@ class World {
     Restart();
     const StringMap properties = {{std::string(kExpirationColumnProperty), "at"},
                                   {"write.metadata.previous-versions-max", "5"}};
-    record_ = rig_.catalog->commits.Create(rig_.root, rig_.Name("t"), {{.schema = kSchema, .properties = properties}}).record;
+    record_ =
+        rig_.catalog->commits.Create(rig_.root, rig_.Name("t"), {{.schema = kSchema, .properties = properties}}).record;
     const JsonDocument setting(fmt::format(R"({{"status": "enabled", "settings": {{"days": {}}}}})", kRecordDays));
     maintenance_->ConfigureRecordExpiration(rig_.root, record_.Arn(), setting.root());
     Append("main");
@@ -82,7 +83,8 @@ class World {
     rig_.catalog->tables.Drop(rig_.root, rig_.Name("t"), catalog::Kind::kTable, catalog::State::kPurged);
     Settle();
     EXPECT_EQ(Stored(), std::set<std::string>());
-    const std::set<std::string> may_have_rows = {"schema_migrations", "table_buckets", "namespaces", "maintenance_requests"};
+    const std::set<std::string> may_have_rows = {"schema_migrations", "table_buckets", "namespaces",
+                                                 "maintenance_requests"};
     rig_.database.Read([&](db::Transaction& txn) {
       for (db::Row& row : txn.Query("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
         const std::string name = row.Text();
@@ -119,7 +121,8 @@ class World {
     if (fault_dice_.OneIn(150)) Fail(Code::kInternal, "injected");
     if (fault_dice_.OneIn(300)) {
       using enum testing::FaultyDatabase::Fault;
-      rig_.database.FailNextWrite(fault_dice_.Pick<testing::FaultyDatabase::Fault>({kLostBeforeCommit, kLostAfterCommit}));
+      rig_.database.FailNextWrite(
+          fault_dice_.Pick<testing::FaultyDatabase::Fault>({kLostBeforeCommit, kLostAfterCommit}));
     }
     const bool before_commit = moment == Moment::kCreate && key.find("/snap-") != std::string::npos;
     if (!before_commit || std::this_thread::get_id() != thread_ || !std::exchange(may_race_, false)) return;
@@ -241,7 +244,8 @@ class World {
     Rows rows = Head("main");
     catalog::HostedTable handle = Table();
     const TableMetadata table = handle.Load();
-    const iceberg::Schema projection{.fields = {kSchema.fields[0], {iceberg::kPositionColumn, "_pos", {TypeKind::kLong}}}};
+    const iceberg::Schema projection{
+        .fields = {kSchema.fields[0], {iceberg::kPositionColumn, "_pos", {TypeKind::kLong}}}};
     const auto residue = static_cast<int64_t>(dice_.Below(7));
     std::vector<iceberg::RowDeletes> deletes;
     for (const iceberg::FileTask& task : PlanScan(handle.files(), table).tasks) {
@@ -252,7 +256,7 @@ class World {
           if (At(batch, 0, row) % 7 == residue) positions.Add(At(batch, 1, row));
         }
       }
-      if (!positions.empty()) deletes.push_back({task, std::move(positions)});
+      if (positions.size() > 0) deletes.push_back({task, std::move(positions)});
     }
     if (deletes.empty()) return;
     iceberg::Edit edit{.read_snapshot = table.refs.at("main").snapshot_id};
@@ -309,19 +313,18 @@ class World {
     const TableMetadata table = Table().Load();
     iceberg::Schema wider = table.CurrentSchema();
     wider.fields.push_back({FieldId(table.last_column_id.value + 1), NewUuid(), {TypeKind::kLong}});
-    const iceberg::PartitionSpec spec{.fields = {{.source_id = FieldId(1),
-                                                  .id = FieldId(table.last_partition_id.value + 1),
-                                                  .name = NewUuid(),
-                                                  .transform = iceberg::Transform::Parse("bucket[2]")}}};
+    const iceberg::PartitionSpec spec{
+        .fields = {{.source_id = FieldId(1), .name = "part", .transform = iceberg::Transform::Parse("bucket[2]")}}};
     const iceberg::SortOrder order{.id = iceberg::SortOrderId(1),
                                    .fields = {{.source_id = FieldId(1), .descending = true}}};
     using namespace iceberg;
-    Table().Commit({{},
-                    dice_.Pick<std::vector<Update>>({{AddSchema{wider}, SetCurrentSchema{SchemaId(kLastAdded)}},
-                                                     {AddSpec{spec}, SetDefaultSpec{SpecId(kLastAdded)}},
-                                                     {SetDefaultSpec{SpecId(0)}},
-                                                     {AddSortOrder{order}, SetDefaultSortOrder{SortOrderId(kLastAdded)}},
-                                                     {UpgradeFormatVersion{3}}})});
+    Table().Commit(
+        {{},
+         dice_.Pick<std::vector<Update>>({{AddSchema{wider}, SetCurrentSchema{SchemaId(kLastAdded)}},
+                                          {AddSpec{spec}, SetDefaultSpec{SpecId(kLastAdded)}},
+                                          {SetDefaultSpec{SpecId(0)}},
+                                          {AddSortOrder{order}, SetDefaultSortOrder{SortOrderId(kLastAdded)}},
+                                          {UpgradeFormatVersion{3}}})});
   }
 
   void MoveRefs() {

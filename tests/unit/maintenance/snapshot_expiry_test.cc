@@ -19,7 +19,9 @@ struct SnapshotExpiry : ::testing::Test {
   void Append(const std::string& branch = "main") {
     ids.push_back(rig.Do({.branch = branch, .added = {testing::Data(NewUuid())}}).id);
   }
-  void Refer(const std::string& name, const iceberg::SnapshotRef& ref) { rig.Commit({{}, {iceberg::SetRef{name, ref}}}); }
+  void Refer(const std::string& name, const iceberg::SnapshotRef& ref) {
+    rig.Commit({{}, {iceberg::SetRef{name, ref}}});
+  }
   void Set(const StringMap& properties) { rig.Commit({{}, {iceberg::SetProperties{properties}}}); }
 
   Numbers Kept(const ExpiryOptions& options = {.max_age = 60h}) {

@@ -14,11 +14,11 @@ using namespace std::chrono_literals;
 struct Jobs : ::testing::Test {
   Jobs() { db::Migrate(*database, std::array{kSchema}); }
 
-  void WakeIn(const Job& job, Millis delay) {
-    database->Write([&](db::Transaction& txn) { Wake(txn, job, clock.Now() + delay); });
+  void WakeIn(const Job& which, Millis delay) {
+    database->Write([&](db::Transaction& txn) { Wake(txn, which, clock.Now() + delay); });
   }
-  std::optional<Lease> Take(const Job& job) {
-    return database->Write([&](db::Transaction& txn) { return Claim(txn, job, clock.Now(), clock.Now() + 1min); });
+  std::optional<Lease> Take(const Job& which) {
+    return database->Write([&](db::Transaction& txn) { return Claim(txn, which, clock.Now(), clock.Now() + 1min); });
   }
   bool End(const Lease& lease) {
     return database->Write([&](db::Transaction& txn) { return Finish(txn, lease, std::nullopt); });
