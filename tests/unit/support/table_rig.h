@@ -25,6 +25,7 @@ class TableRig final : public iceberg::TableHandle {
 
   iceberg::TableMetadata Load() override { return table; }
   iceberg::FileIo& files() override { return io; }
+  std::shared_ptr<void> HoldOffWriters() override { return hold_off ? hold_off() : nullptr; }
 
   iceberg::TableMetadata Commit(const iceberg::Change& change) override {
     if (before_next_commit) std::exchange(before_next_commit, nullptr)();
@@ -57,6 +58,7 @@ class TableRig final : public iceberg::TableHandle {
   iceberg::TableMetadata table;
   std::function<void()> before_next_commit;
   std::function<void()> after_next_commit;
+  std::function<std::shared_ptr<void>()> hold_off;
 };
 
 using Names = std::set<std::string>;
