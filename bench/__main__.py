@@ -9,7 +9,7 @@ from pathlib import Path
 from bench import machine
 from bench.errors import BenchError
 from bench.report import Report
-from bench.rows import ROWS
+from bench.rows import ONLY_ON_REQUEST, ROWS
 from bench.run import SUBJECTS, Run
 from bench.servers import seaweedfs
 
@@ -21,13 +21,13 @@ the results. Servers listen on loopback and start on empty temporary folders.
 A missed target is only reported; an error or a wrong result gives exit status 1."""
 EXAMPLES = """\
 examples:
-  ./dev bench                              every row, at full size
+  ./dev bench                              the usual rows, at full size
   ./dev bench commit load --only firn      two rows, without waiting for the peer
   ./dev bench --quick --json > bench.json  a short run, for a program to read"""
 
 
 def parse_arguments() -> argparse.Namespace:
-    rows = "\n".join(f"  {name:<11}{row.SUMMARY}" for name, row in ROWS.items())
+    rows = "\n".join(f"  {name:<13}{row.SUMMARY}" for name, row in ROWS.items())
     parser = argparse.ArgumentParser(
         prog="./dev bench",
         description=DESCRIPTION,
@@ -35,9 +35,10 @@ def parse_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
-    add("rows", nargs="*", metavar="ROW", help="the rows to run (default: all)")
+    add("rows", nargs="*", metavar="ROW", help=f"the rows to run (default: all but {', '.join(ONLY_ON_REQUEST)})")
     add("--only", choices=SUBJECTS, help="measure one server and leave out the other")
     add("--quick", action="store_true", help="use small sizes, to see that everything works")
+    add("--spark", action="store_true", help="also compact with Spark, whose first use installs about 3 GB")
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--firn", type=Path, default=BINARY, metavar="FILE", help="the binary to measure (default: build/firn)")
     add("--scratch", type=Path, default=SCRATCH, metavar="DIR", help="where servers keep data (default: %(default)s)")
@@ -70,8 +71,8 @@ def main() -> int:
     try:
         arguments.scratch.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="firn-bench-", dir=arguments.scratch.resolve()) as scratch:
-            run = Run(arguments.firn, Path(scratch), arguments.quick, arguments.only)
-            report = measure_rows(run, arguments.rows or list(ROWS))
+            run = Run(arguments.firn, Path(scratch), arguments.quick, arguments.only, arguments.spark)
+            report = measure_rows(run, arguments.rows or [name for name in ROWS if name not in ONLY_ON_REQUEST])
     except (BenchError, OSError) as error:
         print(f"bench: {error}", file=sys.stderr)
         return 1

@@ -3,8 +3,10 @@
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from pyiceberg.catalog.rest import RestCatalog
+
 from bench.client.connection import call
-from bench.client.signing import Request, catalog_request
+from bench.client.signing import ACCESS_KEY_ID, HOST, SECRET_ACCESS_KEY, Request, catalog_request
 from bench.servers.server import Server
 
 type Json = dict[str, Any]
@@ -53,6 +55,12 @@ class Catalog:
         target = f"/tables/{quote(self._bucket_arn, safe='')}?{urlencode(query, quote_via=quote)}"
         return catalog_request(self.s3tables_port, "GET", target)
 
+    def compaction_request(self, table: str, strategy: str) -> Request:
+        """PutTableMaintenanceConfiguration of the S3 Tables API."""
+        target = f"/tables/{quote(self._bucket_arn, safe='')}/{NAMESPACE}/{table}/maintenance/icebergCompaction"
+        settings = {"icebergCompaction": {"targetFileSizeMB": 512, "strategy": strategy}}
+        return catalog_request(self.s3tables_port, "PUT", target, {"value": {"status": "enabled", "settings": settings}})
+
     def create(self, table: str) -> Json:
         """Returns the new table's metadata."""
         metadata: Json = call(self.iceberg_port, self.create_request(table))["metadata"]
@@ -61,3 +69,15 @@ class Catalog:
     def load(self, table: str) -> Json:
         metadata: Json = call(self.iceberg_port, self.load_request(table))["metadata"]
         return metadata
+
+
+def pyiceberg_catalog(server: Server) -> RestCatalog:
+    endpoint = f"http://{HOST}:{server.port}"
+    keys = {"s3.access-key-id": ACCESS_KEY_ID, "s3.secret-access-key": SECRET_ACCESS_KEY}
+    return RestCatalog(
+        "bench",
+        uri=f"{endpoint}/iceberg",
+        warehouse=BUCKET,
+        credential=f"{ACCESS_KEY_ID}:{SECRET_ACCESS_KEY}",
+        **keys | {"s3.endpoint": endpoint, "oauth2-server-uri": f"{endpoint}/iceberg/v1/oauth/tokens"},
+    )

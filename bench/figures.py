@@ -13,6 +13,7 @@ PER_SECOND = Unit("/s", higher_is_better=True)
 MB_PER_SECOND = Unit("MB/s", higher_is_better=True)
 SECONDS = Unit("s", higher_is_better=False)
 MILLISECONDS = Unit("ms", higher_is_better=False)
+MEGABYTES = Unit("MB", higher_is_better=False)
 MEBIBYTES = Unit("MiB", higher_is_better=False)
 
 

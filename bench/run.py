@@ -18,6 +18,7 @@ class Run:
     scratch: Path
     quick: bool
     only: str | None
+    with_spark: bool
 
     def includes(self, subject: str) -> bool:
         return self.only in (None, subject)
@@ -25,8 +26,8 @@ class Run:
     def size(self, full: int, quick: int) -> int:
         return quick if self.quick else full
 
-    def firn(self) -> AbstractContextManager[Server]:
-        return Firn(self.firn_binary).running(self.scratch)
+    def firn(self, *flags: str) -> AbstractContextManager[Server]:
+        return Firn(self.firn_binary, *flags).running(self.scratch)
 
     def seaweedfs(self) -> AbstractContextManager[Server]:
         return SeaweedFs().running(self.scratch)

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from bench.figures import Figure
-from bench.rows import commit, csv_load, isolation, load, objects, plan, scale, startup
+from bench.rows import commit, compact, copy_groups, csv_load, isolation, load, objects, plan, scale, sort, startup
 from bench.run import Run
 
 
@@ -23,4 +23,8 @@ ROWS: dict[str, Row] = {
     "scale": scale,
     "plan": plan,
     "csv_load": csv_load,
+    "compact": compact,
+    "copy_groups": copy_groups,
+    "sort": sort,
 }
+ONLY_ON_REQUEST = ("sort",)  # They take minutes, and many gigabytes of disk.

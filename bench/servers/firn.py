@@ -1,4 +1,4 @@
-"""Firn with its default settings."""
+"""Firn with its default settings, but for the flags given."""
 
 from pathlib import Path
 from urllib.parse import quote
@@ -12,14 +12,15 @@ from bench.servers.server import Server, free_ports
 class Firn(Server):
     name = "Firn"
 
-    def __init__(self, binary: Path) -> None:
+    def __init__(self, binary: Path, *flags: str) -> None:
         if not binary.is_file():
             raise BenchError(f"{binary} does not exist; ./dev build makes it")
         self._binary = binary.resolve()
+        self._flags = flags
         self.port = self.iceberg_port = free_ports(1)[0]
 
     def command(self) -> list[str]:
-        return [str(self._binary), "serve", "--data", "data", "--listen", f"{HOST}:{self.port}"]
+        return [str(self._binary), "serve", "--data", "data", "--listen", f"{HOST}:{self.port}", *self._flags]
 
     def environment(self) -> dict[str, str]:
         root_key = {"FIRN_ROOT_ACCESS_KEY_ID": ACCESS_KEY_ID, "FIRN_ROOT_SECRET_ACCESS_KEY": SECRET_ACCESS_KEY}

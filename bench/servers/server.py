@@ -89,6 +89,16 @@ class Server(ABC):
         resident_pages = int(Path(f"/proc/{self._process.pid}/statm").read_text().split()[1])
         return resident_pages * os.sysconf("SC_PAGE_SIZE") / (1 << 20)
 
+    def peak_resident_mib(self) -> float:
+        """The most since this was last called."""
+        peak_kib = int(Path(f"/proc/{self._process.pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+        Path(f"/proc/{self._process.pid}/clear_refs").write_text("5")
+        return peak_kib / 1024
+
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
     def _await_ready(self) -> None:
         deadline = time.monotonic() + READY_TIMEOUT_SECONDS
         while not self._is_ready():

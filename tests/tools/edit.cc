@@ -15,6 +15,7 @@
 #include "iceberg/data/arrow_result.h"
 #include "iceberg/data/arrow_types.h"
 #include "iceberg/data/delete_writer.h"
+#include "iceberg/data/rewrite.h"
 #include "iceberg/data/table_reader.h"
 #include "iceberg/data/table_writer.h"
 #include "iceberg/model/value_text.h"
@@ -28,7 +29,8 @@ constexpr std::string_view kUsage = R"(Usage: firn_edit TABLE ACTION
 
   delete COLUMN VALUE...      delete those rows with position deletes or vectors
   overwrite COLUMN VALUE...   write their files again without them
-  rewrite                     write all rows into new files, and drop the delete files
+  rewrite [sort|z-order]      write all rows into new files, drop the delete files, and print how many row groups
+                              were copied
   copy-from OTHER_TABLE       append its rows
   tag NAME, branch NAME       point a new ref at the current snapshot
 )";
@@ -81,21 +83,24 @@ class Editor {
     const Selection selection(table_.CurrentSchema(), words);
     std::vector<FileTask> tasks;
     for (RowDeletes& found : Find(selection)) tasks.push_back(std::move(found.task));
-    Replace(tasks, [&](const Batch& batch) { return selection.OtherRows(batch); });
+    Replace(tasks, selection);
     Commit();
   }
 
-  void Rewrite() {
-    const std::vector<FileTask> tasks = PlanScan(io_, table_).tasks;
-    Replace(tasks, std::identity());
+  void Rewrite(RowOrder order) {
+    const std::vector<FileTask> tasks = PlanScan(io_, table_, {.keep_all_metrics = true}).tasks;
+    Rewritten rewritten = RewriteFiles(io_, table_, tasks, {.order = order});
+    edit_.added = std::move(rewritten.files);
     std::set<std::string> seen;
     for (const FileTask& task : tasks) {
+      edit_.removed.push_back(task.data.file);
       for (const SharedEntry& deletes : task.deletes) {
         if (seen.insert(deletes->file.Identity()).second) edit_.removed.push_back(deletes->file);
       }
     }
     edit_.preserves_rows = true;
     Commit();
+    fmt::print("{}\n", rewritten.row_groups_copied);
   }
 
   void CopyFrom(TableHandle& other) {
@@ -130,11 +135,11 @@ class Editor {
     return found;
   }
 
-  void Replace(const std::vector<FileTask>& tasks, const std::function<Batch(const Batch&)>& rows_to_keep) {
+  void Replace(const std::vector<FileTask>& tasks, const Selection& dropped) {
     const WriteOptions options{.with_row_lineage = table_.format_version >= 3};
     TableWriter writer(io_, table_, options);
     const auto rows = ReadTasks(io_, table_, SchemaToWrite(table_, options), tasks);
-    while (const Batch batch = rows->Next()) writer.Write(rows_to_keep(batch));
+    while (const Batch batch = rows->Next()) writer.Write(dropped.OtherRows(batch));
     edit_.added = writer.Finish();
     for (const FileTask& task : tasks) edit_.removed.push_back(task.data.file);
   }
@@ -161,7 +166,9 @@ bool Run(Words words) {
   } else if (action == "overwrite" && rest.size() >= 2) {
     Editor(*table).Overwrite(rest);
   } else if (action == "rewrite" && rest.empty()) {
-    Editor(*table).Rewrite();
+    Editor(*table).Rewrite(RowOrder::kAsStored);
+  } else if (action == "rewrite" && rest.size() == 1 && (rest[0] == "sort" || rest[0] == "z-order")) {
+    Editor(*table).Rewrite(rest[0] == "sort" ? RowOrder::kSorted : RowOrder::kZOrder);
   } else if (action == "copy-from" && rest.size() == 1) {
     Editor(*table).CopyFrom(*session.Open(client::TablePath::Parse(rest[0])));
   } else if ((action == "tag" || action == "branch") && rest.size() == 1) {
