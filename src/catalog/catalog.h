@@ -4,6 +4,7 @@
 #include "catalog/dropped_tables.h"
 #include "catalog/namespaces.h"
 #include "catalog/receipts.h"
+#include "catalog/references/pins.h"
 #include "catalog/registrar.h"
 #include "catalog/storage/objects.h"
 #include "catalog/tables.h"
@@ -31,7 +32,9 @@ struct Catalog {
   WriteBehind write_behind{context.database, writer, options.write_delay};
   Finder finder{context};
   BucketResolver resolver{context};
-  WarehouseObjects warehouses{context, writer};
+  References references{context, finder, versions};
+  Pins pins{context, versions};
+  WarehouseObjects warehouses{context, writer, references, pins, followers};
   Committer committer{context, cache, write_behind, followers};
 
   // The operations, each of which takes its caller.
@@ -40,9 +43,9 @@ struct Catalog {
   Tags tags{context, finder};
   Tables tables{context, finder, versions, write_behind, followers};
   DroppedTables dropped{context, finder, followers, write_behind};
-  Commits commits{context, finder, versions, warehouses, committer, followers};
+  Commits commits{context, finder, versions, committer, followers};
   Views views{context, finder, committer};
-  Registrar registrar{context, finder, resolver, warehouses, writer, write_behind, committer};
+  Registrar registrar{context, finder, versions, resolver, warehouses, writer, write_behind, committer};
   Receipts receipts{context};
   ObjectBuckets object_buckets{context};
   Objects objects{context, resolver, object_buckets, warehouses};

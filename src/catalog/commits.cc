@@ -4,6 +4,7 @@
 #include <set>
 
 #include "catalog/receipts.h"
+#include "catalog/references/late_commits.h"
 #include "catalog/storage/table_files.h"
 #include "catalog/warehouse.h"
 #include "iceberg/codec/change_json.h"
@@ -136,12 +137,11 @@ std::vector<LoadedTable> Commits::Commit(const access::Caller& caller, const std
   return tables;
 }
 
-LoadedTable Commits::CommitAuthorized(const access::Caller& caller, const TableRecord& table, const Decide& decide,
+LoadedTable Commits::CommitAuthorized(const access::Caller& caller, const LockedTable& table, const Decide& decide,
                                       const db::Database::Work& also) const {
-  const LockedTable locked = finder_.Lock(table);
   const Instant now = context_.clock.Now();
   std::vector<Landing> landings;
-  landings.push_back(PlanUpdate(locked.record, decide(versions_.Current(locked.record)->metadata), now));
+  landings.push_back(PlanUpdate(table.record, decide(versions_.Current(table.record)->metadata), now));
   committer_.Land(caller, landings, now, also);
   return {std::move(landings.front().record), std::move(landings.front().table_version)};
 }
@@ -172,7 +172,7 @@ Landing Commits::PlanCreation(const access::Caller& caller, const TableChange& r
 
 std::optional<iceberg::Change> Commits::Rebase(const TableRecord& record, const TableMetadata& table,
                                                const iceberg::Change& change) const {
-  TableFiles files(context_.store, warehouses_, record);
+  TableFiles files(context_.store, record);
   try {
     return iceberg::RebaseAppend(files, table, change);
   } catch (const Error& error) {
@@ -198,6 +198,8 @@ Landing Commits::PlanUpdate(const TableRecord& record, const iceberg::Change& as
   }
   TableMetadata table = iceberg::Apply(base->metadata, updates, {EpochMillis(now), base->location});
   CheckStaysInWarehouse(record.warehouse, table.location, table.properties);
+  if (record.has_erased) CheckNothingIsErased(context_, record, base->metadata, table, RootsAddedBy(updates));
+  if (MayRemoveRoots(updates)) landing.removed_roots = RootsOnlyIn(base->metadata, table);
   SetVersion(landing, std::move(table));
   // In an ordinary bucket clients can remove the base file, so nothing may depend on it.
   if (HasOwnBucket(record.warehouse)) {

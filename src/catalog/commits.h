@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "catalog/committer.h"
-#include "catalog/storage/warehouse_objects.h"
 #include "iceberg/model/change.h"
 #include "iceberg/model/new_table.h"
 
@@ -24,12 +23,11 @@ class Commits {
  public:
   static constexpr size_t kMaxTablesPerCommit = 100;
 
-  Commits(const Context& context, Finder& finder, Versions& versions, const WarehouseObjects& warehouses,
+  Commits(const Context& context, Finder& finder, Versions& versions, 
           const Committer& committer, const Followers& followers)
       : context_(context),
         finder_(finder),
         versions_(versions),
-        warehouses_(warehouses),
         committer_(committer),
         followers_(followers) {}
 
@@ -48,7 +46,7 @@ class Commits {
   // The same for the server's own work, which has checked the caller's rights. The table does not change between
   // `decide` and the commit. `also` runs in the transaction, first.
   using Decide = std::function<iceberg::Change(const iceberg::TableMetadata&)>;
-  LoadedTable CommitAuthorized(const access::Caller& caller, const TableRecord& table, const Decide& decide,
+  LoadedTable CommitAuthorized(const access::Caller& caller, const LockedTable& table, const Decide& decide,
                                const db::Database::Work& also) const;
 
  private:
@@ -60,7 +58,6 @@ class Commits {
   Context context_;
   Finder& finder_;
   Versions& versions_;
-  const WarehouseObjects& warehouses_;
   const Committer& committer_;
   const Followers& followers_;
 };

@@ -1,6 +1,7 @@
 #include "catalog/committer.h"
 
 #include "catalog/receipts.h"
+#include "catalog/state/reference_rows.h"
 #include "catalog/state/setting_rows.h"
 #include "catalog/state/tag_rows.h"
 #include "catalog/warehouse.h"
@@ -8,6 +9,22 @@
 
 namespace firn::catalog {
 namespace {
+
+// Tells the collector of what it could not learn later from the table's metadata.
+void NoteFiles(db::Transaction& txn, const Landing& landing) {
+  const TableRecord& record = landing.record;
+  reference_rows::NoteRemovedRoots(txn, record, landing.removed_roots);
+  if (landing.updates) return;
+  if (landing.is_new && landing.table_version) {
+    const auto& log = landing.table_version->metadata.metadata_log;
+    auto revision = -static_cast<int64_t>(log.size());
+    for (const auto& entry : log) {
+      if (!IsInWarehouse(record.warehouse, entry.metadata_file)) continue;
+      reference_rows::NoteMetadataFile(txn, record.id, ParseLocation(entry.metadata_file).Uri(), revision++);
+    }
+  }
+  reference_rows::NoteMetadataFile(txn, record.id, landing.location.value(), record.revision);
+}
 
 void Store(db::Transaction& txn, Landing& landing) {
   TableRecord& record = landing.record;
@@ -25,6 +42,7 @@ void Store(db::Transaction& txn, Landing& landing) {
     table_rows::SwapPointer(txn, record, !landing.updates);
     if (landing.updates) journal::Append(txn, record, *landing.updates);
   }
+  if (landing.location) NoteFiles(txn, landing);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "catalog/finder.h"
 #include "catalog/followers.h"
 #include "catalog/metadata/write_behind.h"
+#include "catalog/references/roots.h"
 
 namespace firn::catalog {
 
@@ -23,6 +24,7 @@ struct Landing {
   std::optional<std::string> location;
   std::string uuid;
   TableVersionPtr table_version;  // For the cache.
+  std::vector<Root> removed_roots;  // Those of the old version that it lacks. Only kinds and locations count.
   // Its file exists already if neither of these is set.
   std::optional<Rope> file_content;    // Written first.
   std::optional<std::string> updates;  // Journalled, so that the file can follow.

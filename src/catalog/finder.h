@@ -39,6 +39,7 @@ class Finder {
 
   // Waits for the table's turn and reads it again. Whoever locks several does so in the order of their ids.
   LockedTable Lock(const TableRecord& table);
+  KeyedMutex::Guard LockInAnyState(const TableId& table) { return table_locks_.Lock(table.value); }
 
   // A record for a table that does not exist yet, with a warehouse of its own. Fails if the name is bad or taken.
   TableRecord NewTable(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;

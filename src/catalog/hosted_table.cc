@@ -7,7 +7,7 @@ HostedTable::HostedTable(Catalog& catalog, TableRecord record, access::Caller ca
       record_(std::move(record)),
       caller_(std::move(caller)),
       also_(std::move(also)),
-      files_(catalog.context.store, catalog.warehouses, record_) {}
+      files_(catalog.context.store, record_) {}
 
 TableRecord HostedTable::Present() const {
   auto record =
@@ -25,7 +25,14 @@ iceberg::TableMetadata HostedTable::Commit(const iceberg::Change& change) {
 }
 
 iceberg::TableMetadata HostedTable::CommitInTurn(const Commits::Decide& decide) {
-  return catalog_.commits.CommitAuthorized(caller_, Present(), decide, also_).version->metadata;
+  const std::shared_ptr<void> turn = HoldOffWriters();
+  return catalog_.commits.CommitAuthorized(caller_, {Present(), turn}, decide, also_).version->metadata;
+}
+
+std::shared_ptr<void> HostedTable::HoldOffWriters() {
+  std::shared_ptr<void> turn = turn_.lock();
+  if (!turn) turn_ = turn = catalog_.finder.LockInAnyState(record_.id);
+  return turn;
 }
 
 }  // namespace firn::catalog

@@ -15,6 +15,8 @@ class HostedTable final : public iceberg::TableHandle {
   iceberg::TableMetadata Load() override;
   iceberg::TableMetadata Commit(const iceberg::Change& change) override;
   iceberg::FileIo& files() override { return files_; }
+  // While the result lives, only the thread that asked for it may use this table.
+  std::shared_ptr<void> HoldOffWriters() override;
 
   // For a change that no requirement could guard: it is worked out while other commits wait.
   iceberg::TableMetadata CommitInTurn(const Commits::Decide& decide);
@@ -27,6 +29,7 @@ class HostedTable final : public iceberg::TableHandle {
   const access::Caller caller_;
   const db::Database::Work also_;
   TableFiles files_;
+  std::weak_ptr<void> turn_;
 };
 
 }  // namespace firn::catalog

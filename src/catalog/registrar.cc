@@ -1,5 +1,6 @@
 #include "catalog/registrar.h"
 
+#include "catalog/references/late_commits.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/warehouse.h"
 #include "iceberg/codec/metadata_file.h"
@@ -88,8 +89,22 @@ TableRecord Registrar::Repoint(const access::Caller& caller, const TableRecord& 
     Fail(Code::kInvalid, "{} describes another table: its UUID is {}, not {}", path.Uri(), Excerpt(file.uuid),
          locked.uuid);
   }
-  return committer_.Land(caller, file.LandingFor(locked, path),
-                         [&](db::Transaction& txn) { CheckNotDeleted(txn, path); });
+  Landing landing = file.LandingFor(locked, path);
+  if (landing.table_version) CompareRoots(landing);
+  return committer_.Land(caller, std::move(landing), [&](db::Transaction& txn) { CheckNotDeleted(txn, path); });
+}
+
+void Registrar::CompareRoots(Landing& landing) const {
+  iceberg::TableMetadata base;
+  try {
+    if (landing.record.metadata_location) base = versions_.Current(landing.record)->metadata;
+  } catch (const Error& error) {
+    // Pointing a table elsewhere is how one whose metadata is damaged gets mended.
+    if (error.code() != Code::kCorrupt) throw;
+  }
+  const iceberg::TableMetadata& next = landing.table_version->metadata;
+  if (landing.record.has_erased) CheckNothingIsErased(context_, landing.record, base, next, RootsOnlyIn(next, base));
+  landing.removed_roots = RootsOnlyIn(base, next);
 }
 
 TableRecord Registrar::Register(const access::Caller& caller, const TableName& name, Kind kind,
@@ -116,14 +131,21 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   const auto file_stays = warehouses_.Freeze(path);
   const Described file = Describe(kind, path);
   record.warehouse = WarehouseOf(path, file.location);
+  const auto former =
+      context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, record.warehouse); });
+  if (former && former->state == State::kLive) FailAsOwned(record.warehouse, *former);
+  record.has_erased = former && former->has_erased;
   Landing landing = file.LandingFor(record, path);
   landing.is_new = true;
+  if (landing.table_version) CompareRoots(landing);
   TableRecord registered = committer_.Land(caller, std::move(landing), [&](db::Transaction& txn) {
     CheckNotDeleted(txn, path);
     if (holder) table_rows::Drop(txn, holder->record, State::kDropped, caller.arn, record.created_at);
     if (const auto other = table_rows::FindOverlapping(txn, record.warehouse)) FailAsOwned(record.warehouse, *other);
     if (const auto last = table_rows::FindByWarehouse(txn, record.warehouse)) {
       if (last->state == State::kLive || (owner && last->id != owner->id)) FailAsOwned(record.warehouse, *last);
+      if (last->state == State::kErasing) Fail(Code::kInvalid, "the files at {} are being purged", record.warehouse);
+      if (!former || last->revision != former->revision) FailAsOwned(record.warehouse, *last);
       table_rows::Erase(txn, *last);
     }
     hidden_objects::RevealThoseHiddenAfterDrop(txn, path.bucket);

@@ -11,10 +11,11 @@ namespace firn::catalog {
 // Points tables and views at metadata files that a client wrote. Each file is read and checked first.
 class Registrar {
  public:
-  Registrar(const Context& context, Finder& finder, const BucketResolver& resolver, WarehouseObjects& warehouses,
+  Registrar(const Context& context, Finder& finder, Versions& versions, const BucketResolver& resolver, WarehouseObjects& warehouses,
             StoreWriter& writer, WriteBehind& write_behind, const Committer& committer)
       : context_(context),
         finder_(finder),
+        versions_(versions),
         resolver_(resolver),
         warehouses_(warehouses),
         writer_(writer),
@@ -35,11 +36,13 @@ class Registrar {
   struct Described;
 
   Described Describe(Kind kind, const objects::ObjectPath& path) const;
+  void CompareRoots(Landing& landing) const;
   TableRecord Repoint(const access::Caller& caller, const TableRecord& locked, const objects::ObjectPath& path,
                       bool same_uuid) const;
 
   Context context_;
   Finder& finder_;
+  Versions& versions_;
   const BucketResolver& resolver_;
   WarehouseObjects& warehouses_;
   StoreWriter& writer_;

@@ -9,13 +9,16 @@
 namespace firn::catalog {
 namespace {
 
-// However short a table's metadata log, a reader who has just been told a location must find the file.
-constexpr int64_t kMinVersionsWritten = 100;
+objects::ObjectPath PointerOf(const TableRecord& record) {
+  const objects::ObjectPath warehouse = ParseLocation(record.warehouse);
+  const std::string key = warehouse.key.empty() ? warehouse.bucket : warehouse.bucket + "/" + warehouse.key;
+  return {std::string(StoreWriter::kPointerBucket), key + ".json"};
+}
 
 // A version that has already left the metadata log is named nowhere, so it is never written.
 size_t OldestWanted(const journal::History& history, const TableVersion& newest) {
   const auto kept = static_cast<size_t>(
-      std::max(kMinVersionsWritten, iceberg::property::PreviousVersionsKept(newest.metadata.properties)));
+      std::max(StoreWriter::kMinVersionsWritten, iceberg::property::PreviousVersionsKept(newest.metadata.properties)));
   const size_t superseded = history.entries.size() - 1;
   return superseded - std::min(superseded, kept);
 }
@@ -64,7 +67,15 @@ void StoreWriter::WriteIfJournalled(const TableId& table, const objects::ObjectP
 }
 
 std::optional<journal::History> StoreWriter::ReadHistory(const TableId& table) const {
-  return context_.database.Read([&](db::Transaction& txn) { return journal::Read(txn, table); });
+  auto history = context_.database.Read([&](db::Transaction& txn) { return journal::Read(txn, table); });
+  if (history && history->record.state == State::kErasing) return std::nullopt;
+  return history;
+}
+
+void StoreWriter::Abandon(const TableRecord& table) {
+  const auto table_lock = table_locks_.Lock(table.id.value);
+  const auto pointer_lock = pointer_locks_.Lock(table.warehouse);
+  context_.store.Delete(PointerOf(table), {});
 }
 
 // The owner is read under the lock, since a warehouse can pass from a dropped table to a new one.
@@ -72,15 +83,13 @@ void StoreWriter::WritePointer(const std::string& location) {
   const auto lock = pointer_locks_.Lock(location);
   const auto owner =
       context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, location); });
-  if (!owner) return;
+  if (!owner || owner->state == State::kErasing) return;
   const TableRecord& record = *owner;
   JsonWriter out;
   out.BeginObject().Member("arn", record.Arn().ToString()).Member("type", AsciiLower(record.Noun()));
   out.Member("namespace", record.name.space).Member("name", record.name.name);
   out.Member("dropped", record.state != State::kLive).Member("metadata-location", record.metadata_location);
-  const objects::ObjectPath warehouse = ParseLocation(record.warehouse);
-  const std::string key = warehouse.key.empty() ? warehouse.bucket : warehouse.bucket + "/" + warehouse.key;
-  context_.store.Put({std::string(kPointerBucket), key + ".json"}, out.EndObject().TakeText() + "\n");
+  context_.store.Put(PointerOf(record), out.EndObject().TakeText() + "\n");
 }
 
 }  // namespace firn::catalog

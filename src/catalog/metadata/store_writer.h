@@ -10,6 +10,8 @@ class StoreWriter {
  public:
   // No bucket can have this name, so clients never see it.
   static constexpr std::string_view kPointerBucket = "_tables";
+  // However short a table's metadata log, a reader who has just been told a location must find the file.
+  static constexpr int64_t kMinVersionsWritten = 100;
 
   StoreWriter(const Context& context, Versions& versions, VersionCache& cache)
       : context_(context), versions_(versions), cache_(cache) {}
@@ -22,6 +24,9 @@ class StoreWriter {
 
   // For a reader who got to a metadata file before it was written.
   void WriteIfJournalled(const TableId& table, const objects::ObjectPath& path);
+
+  // For a table that is being erased: removes its pointer file. Nothing of it is written afterwards.
+  void Abandon(const TableRecord& table);
 
  private:
   std::optional<journal::History> ReadHistory(const TableId& table) const;

@@ -28,12 +28,22 @@ TableVersionPtr Versions::Current(const TableRecord& record) {
   const auto lock = load_locks_.Lock(record.id.value);
   const auto cached = cache_.Find(record.id);
   if (IsFreshFor(cached, record)) return cached.current;
-  const auto history = context_.database.Read([&](db::Transaction& txn) { return journal::Read(txn, record.id); });
-  if (!history) Fail(Code::kNoSuchTable, "Table does not exist: {}", record.name.ToString());
-  TableVersionPtr current =
-      history->entries.empty() ? Base(history->record, cached) : At(*history, history->entries.size() - 1);
-  cache_.PutCurrent(history->record, current);
-  return current;
+  for (std::optional<std::string> failed_base;;) {
+    const auto history = context_.database.Read([&](db::Transaction& txn) { return journal::Read(txn, record.id); });
+    if (!history || history->record.state == State::kErasing) {
+      Fail(Code::kNoSuchTable, "Table does not exist: {}", record.name.ToString());
+    }
+    try {
+      TableVersionPtr current =
+          history->entries.empty() ? Base(history->record, cached) : At(*history, history->entries.size() - 1);
+      cache_.PutCurrent(history->record, current);
+      return current;
+    } catch (const Error& error) {
+      // The base may have moved on since the row was read, and its old file been erased.
+      if (error.code() != Code::kCorrupt || failed_base == history->record.base_location) throw;
+      failed_base = history->record.base_location;
+    }
+  }
 }
 
 TableVersionPtr Versions::At(const journal::History& history, size_t index, TableVersionPtr from) {

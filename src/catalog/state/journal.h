@@ -23,11 +23,16 @@ struct History {
 
 std::optional<History> Read(db::Transaction& txn, const TableId& table);
 
+// The base file and each entry's.
+std::vector<std::string> Locations(db::Transaction& txn, const TableId& table);
+
 // For the commit that the record has just taken.
 void Append(db::Transaction& txn, const TableRecord& record, const std::string& updates);
 
 // Makes that entry's file the table's base, and forgets the entries up to it.
 void AdvanceBase(db::Transaction& txn, const TableId& table, const Entry& entry);
+
+void Discard(db::Transaction& txn, const TableId& table);
 
 // Notes that the store holds all files and the pointer for this revision of the table.
 void MarkStored(db::Transaction& txn, const TableRecord& record);

@@ -55,7 +55,8 @@ CREATE TABLE tables (
   modified_at BIGINT NOT NULL,
   modified_by TEXT NOT NULL,
   dropped_at BIGINT,
-  dropped_by TEXT
+  dropped_by TEXT,
+  has_erased BIGINT NOT NULL
 );
 CREATE UNIQUE INDEX tables_by_name ON tables (bucket_id, namespace, name) WHERE state = 'live';
 CREATE INDEX dropped_tables_by_name ON tables (namespace, name) WHERE dropped_at IS NOT NULL;
@@ -71,12 +72,13 @@ CREATE TABLE journal (
   PRIMARY KEY (table_id, revision)
 );
 
--- Warehouse objects that a client deleted. Their bytes stay in the store.
+-- Warehouse objects that a client deleted, or that are noncurrent. Their bytes stay in the store until erasing is set.
 CREATE TABLE hidden_objects (
   bucket TEXT NOT NULL,
   key TEXT NOT NULL,
   hidden_at BIGINT NOT NULL,
   after_drop BIGINT NOT NULL,
+  erasing BIGINT NOT NULL,
   PRIMARY KEY (bucket, key)
 );
 

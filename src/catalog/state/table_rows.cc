@@ -16,7 +16,7 @@ std::string_view NounOf(Kind kind) { return kind == Kind::kTable ? "Table" : "Vi
 namespace table_rows {
 namespace {
 
-constexpr std::array<std::string_view, 4> kStateNames = {"staged", "live", "dropped", "purged"};
+constexpr std::array<std::string_view, 5> kStateNames = {"staged", "live", "dropped", "purged", "erasing"};
 
 std::string_view NameOf(State state) { return kStateNames.at(static_cast<size_t>(state)); }
 std::string_view NameOf(Kind kind) { return kind == Kind::kTable ? "table" : "view"; }
@@ -37,14 +37,15 @@ TableRecord Read(db::Row& row) {
           .created_by = row.Text(),
           .modified_at = row.Time(),
           .modified_by = row.Text(),
-          .dropped_at = row.OptionalTime()};
+          .dropped_at = row.OptionalTime(),
+          .has_erased = row.Integer() != 0};
 }
 
 std::vector<TableRecord> Select(db::Transaction& txn, std::string_view condition, db::Parameters parameters) {
   constexpr std::string_view kSelect =
       "SELECT t.id, t.kind, t.state, t.bucket_id, t.namespace_id, b.account, b.region, b.name, t.namespace, t.name, "
       "t.warehouse, t.uuid, t.metadata_location, t.base_location, t.revision, t.created_at, t.created_by, "
-      "t.modified_at, t.modified_by, t.dropped_at FROM tables t JOIN table_buckets b ON b.id = t.bucket_id WHERE ";
+      "t.modified_at, t.modified_by, t.dropped_at, t.has_erased FROM tables t JOIN table_buckets b ON b.id = t.bucket_id WHERE ";
   std::vector<TableRecord> records;
   for (db::Row& row : txn.Query(std::string(kSelect).append(condition), parameters)) records.push_back(Read(row));
   return records;
@@ -131,11 +132,11 @@ void Insert(db::Transaction& txn, const TableRecord& record) {
   const int64_t stored_revision = record.state == State::kStaged ? record.revision : 0;
   txn.Execute(
       "INSERT INTO tables (id, kind, state, bucket_id, namespace_id, namespace, name, warehouse, uuid, "
-      "metadata_location, base_location, revision, stored_revision, created_at, created_by, modified_at, modified_by) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $13, $14)",
+      "metadata_location, base_location, revision, stored_revision, created_at, created_by, modified_at, modified_by, has_erased) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $13, $14, $15)",
       {record.id, NameOf(record.kind), NameOf(record.state), record.bucket_id, record.namespace_id, record.name.space,
        record.name.name, record.warehouse, record.uuid, record.metadata_location, record.revision, stored_revision,
-       record.created_at, record.created_by});
+       record.created_at, record.created_by, record.has_erased});
 }
 
 void Erase(db::Transaction& txn, const TableRecord& record) {
@@ -172,6 +173,18 @@ void Drop(db::Transaction& txn, TableRecord& record, State state, const std::str
   record.state = state;
   record.dropped_at = at;
   ++record.revision;
+}
+
+void BeginErasing(db::Transaction& txn, TableRecord& record) {
+  CheckChanged(txn.Execute("UPDATE tables SET revision = revision + 1, state = 'erasing' WHERE id = $1 AND revision = $2",
+                           {record.id, record.revision}),
+               record);
+  record.state = State::kErasing;
+  ++record.revision;
+}
+
+void NoteErasure(db::Transaction& txn, const TableId& id) {
+  txn.Execute("UPDATE tables SET has_erased = 1 WHERE id = $1", {id});
 }
 
 void Restore(db::Transaction& txn, TableRecord& record) {

@@ -17,6 +17,7 @@ enum class State {
   kLive,
   kDropped,  // Its files stay for good.
   kPurged,   // Its files are to be erased.
+  kErasing,  // That has begun, and nothing brings it back.
 };
 
 struct TableRecord {
@@ -37,6 +38,7 @@ struct TableRecord {
   Instant modified_at;
   std::string modified_by;
   std::optional<Instant> dropped_at;
+  bool has_erased = false;  // Whether the collector has ever erased a file that a commit could name.
 
   TableArn Arn() const { return {name.bucket, id}; }
   bool HasJournal() const { return metadata_location != base_location; }
@@ -76,6 +78,8 @@ void SwapPointer(db::Transaction& txn, TableRecord& record, bool file_exists);
 // Stores the record's namespace, name and modification.
 void Rename(db::Transaction& txn, TableRecord& record);
 void Drop(db::Transaction& txn, TableRecord& record, State state, const std::string& by, Instant at);
+void BeginErasing(db::Transaction& txn, TableRecord& record);
+void NoteErasure(db::Transaction& txn, const TableId& id);
 // Makes a dropped table live, and stores what Rename does.
 void Restore(db::Transaction& txn, TableRecord& record);
 

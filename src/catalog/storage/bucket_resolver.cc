@@ -25,7 +25,7 @@ constexpr std::array<UseActions, 8> kActions = {{{"s3:GetObject", "s3tables:GetT
 std::optional<ResolvedBucket> Find(db::Transaction& txn, const std::string& bucket) {
   if (IsWarehouseBucket(bucket)) {
     const std::optional<TableRecord> table = table_rows::FindByWarehouse(txn, "s3://" + bucket);
-    if (!table) return std::nullopt;
+    if (!table || table->state == State::kErasing) return std::nullopt;
     return ResolvedBucket{table->name.bucket.account, table->name.bucket.region, table};
   }
   std::optional<db::Row> row = txn.QueryOne("SELECT account, region FROM object_buckets WHERE name = $1", {bucket});

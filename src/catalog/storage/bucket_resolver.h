@@ -14,7 +14,7 @@ enum class ObjectUse { kRead, kWrite, kDelete, kList, kLocate, kListUploads, kLi
 struct ResolvedBucket {
   std::string account;
   std::string region;
-  std::optional<TableRecord> table;  // Set for a warehouse, in any state.
+  std::optional<TableRecord> table;  // Set for a warehouse, unless it is being erased.
 };
 
 class BucketResolver {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <shared_mutex>
 #include <string>
 
@@ -28,6 +29,8 @@ class ObjectBuckets {
 
   // No bucket is deleted while this is held, so an object is never published into one that has gone.
   std::shared_lock<std::shared_mutex> HoldOffDeletion() { return std::shared_lock(deletion_); }
+  // Returns once the writes that had found their bucket before the call are published.
+  void AwaitWrites() { const std::scoped_lock lock(deletion_); }
 
  private:
   Context context_;

@@ -1,5 +1,8 @@
 #include "catalog/storage/table_files.h"
 
+#include <algorithm>
+#include <array>
+
 #include "catalog/warehouse.h"
 
 namespace firn::catalog {
@@ -30,7 +33,7 @@ objects::ObjectPath TableFiles::Confine(const std::string& location) const {
 }
 
 std::shared_ptr<const RandomAccess> TableFiles::Open(const std::string& location) {
-  const std::optional<objects::Object> object = warehouses_.Open(table_, Confine(location));
+  const std::optional<objects::Object> object = store_.Open(Confine(location));
   if (!object) Fail(Code::kNoSuchObject, "{} does not exist", location);
   return object->bytes;
 }
@@ -40,5 +43,11 @@ std::unique_ptr<iceberg::OutputFile> TableFiles::Create(const std::string& locat
 }
 
 void TableFiles::Discard(const std::string& location) { store_.Delete(Confine(location), {}); }
+
+bool IsUnreadableFile(const Error& error) {
+  constexpr std::array kCodes = {Code::kNoSuchObject, Code::kAccessDenied, Code::kCorrupt,
+                                 Code::kInvalid,      Code::kKeyTooLong,   Code::kNotImplemented};
+  return std::ranges::count(kCodes, error.code()) > 0;
+}
 
 }  // namespace firn::catalog

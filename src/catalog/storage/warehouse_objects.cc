@@ -3,13 +3,20 @@
 #include <map>
 
 #include "catalog/state/hidden_objects.h"
+#include "catalog/state/reference_rows.h"
+#include "catalog/storage/table_files.h"
 #include "iceberg/codec/metadata_file.h"
+#include "platform/base/log.h"
 
 namespace firn::catalog {
 namespace {
 
+constexpr size_t kMaxTablesTold = 100'000;
+
+bool IsDropped(const TableRecord& table) { return table.state == State::kDropped || table.state == State::kPurged; }
+
 Error InUse(const objects::ObjectPath& path, const TableRecord& table) {
-  return {Code::kAccessDenied, fmt::format("{} holds the metadata of {}, so it cannot be changed or deleted",
+  return {Code::kAccessDenied, fmt::format("{} is needed by {}, so it cannot be changed or deleted",
                                            path.Uri(), table.name.ToString())};
 }
 
@@ -19,21 +26,39 @@ bool WarehouseObjects::IsHidden(const objects::ObjectPath& path) const {
   return context_.database.Read([&](db::Transaction& txn) { return hidden_objects::IsHidden(txn, path); });
 }
 
-bool WarehouseObjects::IsStoodOn(const std::string& warehouse, const objects::ObjectPath& path) const {
-  if (!iceberg::IsMetadataFileName(path.key)) return false;
-  const auto owner =
-      context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, warehouse); });
-  return owner && (path.Uri() == owner->metadata_location || path.Uri() == owner->base_location);
+// A commit may have named the object since it was hidden, and the index then revives it.
+bool WarehouseObjects::IsDeleted(const TableRecord& table, const objects::ObjectPath& path) const {
+  const auto hiding = context_.database.Read([&](db::Transaction& txn) { return hidden_objects::Find(txn, path); });
+  if (!hiding) return false;
+  if (hiding->erasing || hiding->after_drop || iceberg::IsMetadataFileName(path.key)) return true;
+  try {
+    references_.CatchUp(table.id);
+  } catch (const Error&) {
+    return false;  // It may be needed.
+  }
+  return IsHidden(path);
 }
 
-std::optional<objects::Object> WarehouseObjects::Open(const TableRecord& table, const objects::ObjectPath& path) const {
-  if (IsHidden(path)) return std::nullopt;
+std::optional<objects::Object> WarehouseObjects::OpenEvenIfHidden(const TableRecord& table,
+                                                                  const objects::ObjectPath& path) const {
   if (table.HasJournal() && iceberg::IsMetadataFileName(path.key)) writer_.WriteIfJournalled(table.id, path);
   return context_.store.Open(path);
 }
 
+std::optional<objects::Object> WarehouseObjects::Open(const TableRecord& table, const objects::ObjectPath& path) const {
+  return IsDeleted(table, path) ? std::nullopt : OpenEvenIfHidden(table, path);
+}
+
 objects::Listing WarehouseObjects::List(const TableRecord& table, const objects::ListQuery& query) const {
   if (table.HasJournal()) writer_.CatchUpFully(table.id);
+  if (!context_.database.Read([&](db::Transaction& txn) { return hidden_objects::AnyUnder(txn, {query.bucket, query.prefix}); })) {
+    return context_.store.List(query);
+  }
+  try {
+    references_.CatchUp(table.id);
+  } catch (const Error& error) {
+    if (!IsUnreadableFile(error)) throw;
+  }
   return ListVisible(query);
 }
 
@@ -66,18 +91,48 @@ objects::Listing WarehouseObjects::ListVisible(objects::ListQuery query) const {
   return visible;
 }
 
+Needs WarehouseObjects::Settle(const TableRecord& table) const {
+  try {
+    return references_.Settle(table.id);
+  } catch (const Error& error) {
+    if (error.code() == Code::kNoSuchTable) throw error.Within(table.warehouse, Code::kNoSuchBucket);
+    if (!IsUnreadableFile(error)) throw;
+    throw error.Within("no file can be changed or deleted", Code::kAccessDenied);
+  }
+}
+
 objects::ObjectInfo WarehouseObjects::Write(const TableRecord& table, const objects::ObjectPath& path,
                                             const objects::Precondition& precondition, const Publish& publish) {
+  KeyedMutex::Guard lock = Freeze(path);
+  const bool is_new = !IsHidden(path) && !OpenEvenIfHidden(table, path);
+  if (!is_new) lock.reset();
+  objects::ObjectInfo info = is_new ? publish(precondition) : Replace(table, path, precondition, publish);
+  lock.reset();
+  NoteChange(table);
+  return info;
+}
+
+objects::ObjectInfo WarehouseObjects::Replace(const TableRecord& table, const objects::ObjectPath& path,
+                                              const objects::Precondition& precondition, const Publish& publish) {
+  const Needs needs = Settle(table);
   const auto lock = Freeze(path);
-  if (IsStoodOn(table.warehouse, path)) {
-    precondition.Check(path, Open(table, path));
-    throw InUse(path, table);
+  const std::string key = NormalKey(path.key);
+  const bool hidden = IsHidden(path);
+  const std::optional<objects::Object> old = OpenEvenIfHidden(needs.table, path);
+  bool needed = needs.journalled.contains(key);
+  context_.database.Read([&](db::Transaction& txn) {
+    const auto release = reference_rows::FindRelease(txn, table.id, key);
+    needed = needed || needs.Includes(txn, key) || (release && pins_.Protect(table, release->revision));
+  });
+  if (old && needed) {
+    precondition.Check(path, hidden ? std::nullopt : old);
+    throw InUse(path, needs.table);
   }
-  if (!IsHidden(path)) return publish(precondition);
+  context_.database.Write([&](db::Transaction& txn) { reference_rows::Forget(txn, table.id, key, path.Uri()); });
+  if (!hidden) return publish(precondition);
   precondition.Check(path, std::nullopt);
-  const std::optional<objects::Object> hidden = context_.store.Open(path);
   objects::ObjectInfo info = publish({});
-  if (hidden && !info.upload_id.empty() && info.upload_id == hidden->info.upload_id) {
+  if (old && !info.upload_id.empty() && info.upload_id == old->info.upload_id) {
     Fail(Code::kNoSuchUpload, "the upload was completed before, and its object has since been deleted");
   }
   context_.database.Write([&](db::Transaction& txn) { hidden_objects::Reveal(txn, path); });
@@ -85,6 +140,17 @@ objects::ObjectInfo WarehouseObjects::Write(const TableRecord& table, const obje
 }
 
 void WarehouseObjects::Delete(const TableRecord& table, const std::string& bucket, std::vector<Deletion>& deletions) {
+  try {
+    // A dropped table's files are only hidden until it is restored, so they may be deleted whatever it needs.
+    Hide(IsDropped(table) ? Needs{table} : Settle(table), bucket, deletions);
+  } catch (const Error& error) {
+    if (error.code() != Code::kAccessDenied) throw;
+    for (Deletion& deletion : deletions) deletion.failure = error;
+  }
+  if (!IsDropped(table)) NoteChange(table);
+}
+
+void WarehouseObjects::Hide(const Needs& needs, const std::string& bucket, std::vector<Deletion>& deletions) {
   // No write may come between a condition and its deletion. The map's order keeps two batches from a deadlock.
   std::map<std::string, KeyedMutex::Guard> locks;
   for (const Deletion& deletion : deletions) locks.try_emplace(objects::ObjectPath{bucket, deletion.key}.Uri());
@@ -94,26 +160,46 @@ void WarehouseObjects::Delete(const TableRecord& table, const std::string& bucke
   for (Deletion& deletion : deletions) {
     if (deletion.failure) continue;
     try {
-      const std::optional<objects::Object> object = Open(table, {bucket, deletion.key});
-      deletion.precondition.Check({bucket, deletion.key}, object);
+      const objects::ObjectPath path{bucket, deletion.key};
+      const std::optional<objects::Object> object = IsHidden(path) ? std::nullopt : OpenEvenIfHidden(needs.table, path);
+      deletion.precondition.Check(path, object);
       if (object) present.push_back(&deletion);
     } catch (const Error& error) {
       deletion.failure = error;
     }
   }
   if (present.empty()) return;
+  const bool dropped = IsDropped(needs.table);
   context_.database.Write([&](db::Transaction& txn) {
-    const TableRecord owner = table_rows::FindByWarehouse(txn, table.warehouse).value_or(table);
-    const bool dropped = owner.state == State::kDropped || owner.state == State::kPurged;
+    needs.CheckStillHold(txn);
     for (Deletion* deletion : present) {
       const objects::ObjectPath path{bucket, deletion->key};
-      if (!dropped && path.Uri() == owner.metadata_location) {
-        deletion->failure = InUse(path, owner);
+      if (!dropped && needs.Includes(txn, path.key)) {
+        deletion->failure = InUse(path, needs.table);
       } else {
         hidden_objects::Hide(txn, path, context_.clock.Now(), dropped);
       }
     }
   });
+}
+
+void WarehouseObjects::NoteChange(const TableRecord& table) const {
+  std::unique_lock lock(told_mutex_);
+  if (told_.size() >= kMaxTablesTold) told_.clear();
+  if (!told_.insert(table.id).second) return;
+  lock.unlock();
+  try {
+    context_.database.Write([&](db::Transaction& txn) { followers_.Tell(txn, table, Event::kFilesChanged); });
+  } catch (const Error& error) {
+    Log(LogLevel::kWarning, "cannot queue the clean-up of a table").With("error", error.what());
+    lock.lock();
+    told_.erase(table.id);
+  }
+}
+
+void WarehouseObjects::ExpectChanges(const TableId& table) {
+  const std::scoped_lock lock(told_mutex_);
+  told_.erase(table);
 }
 
 }  // namespace firn::catalog

@@ -1,10 +1,15 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <optional>
+#include <unordered_set>
 #include <vector>
 
+#include "catalog/followers.h"
 #include "catalog/metadata/store_writer.h"
+#include "catalog/references/pins.h"
+#include "catalog/references/references.h"
 
 namespace firn::catalog {
 
@@ -18,10 +23,10 @@ struct Deletion {
 using Publish = std::function<objects::ObjectInfo(const objects::Precondition&)>;
 
 // How a warehouse's bucket differs from an ordinary one: journalled metadata files are there before they are written,
-// deleted objects are only hidden, and the files that the catalog stands on cannot be changed.
+// deleted objects are only hidden, and the files that the table needs cannot be changed.
 class WarehouseObjects {
  public:
-  WarehouseObjects(const Context& context, StoreWriter& writer) : context_(context), writer_(writer) {}
+  WarehouseObjects(const Context& context, StoreWriter& writer, References& references, const Pins& pins, const Followers& followers) : context_(context), writer_(writer), references_(references), pins_(pins), followers_(followers) {}
 
   std::optional<objects::Object> Open(const TableRecord& table, const objects::ObjectPath& path) const;
   objects::Listing List(const TableRecord& table, const objects::ListQuery& query) const;
@@ -30,17 +35,32 @@ class WarehouseObjects {
   // Skips the deletions that have failed already.
   void Delete(const TableRecord& table, const std::string& bucket, std::vector<Deletion>& deletions);
 
-  // While this is held, no client changes or deletes the object.
+  // Tells the followers of kFilesChanged, unless they have been told since ExpectChanges. It never fails.
+  void NoteChange(const TableRecord& table) const;
+  // For whoever is about to look at all the table's files.
+  void ExpectChanges(const TableId& table);
+
+  // While this is held, no client changes or deletes the object. The table's lock comes before it.
   KeyedMutex::Guard Freeze(const objects::ObjectPath& path) { return key_locks_.Lock(path.Uri()); }
 
  private:
   bool IsHidden(const objects::ObjectPath& path) const;
-  bool IsStoodOn(const std::string& warehouse, const objects::ObjectPath& path) const;
+  bool IsDeleted(const TableRecord& table, const objects::ObjectPath& path) const;
+  std::optional<objects::Object> OpenEvenIfHidden(const TableRecord& table, const objects::ObjectPath& path) const;
+  Needs Settle(const TableRecord& table) const;
+  objects::ObjectInfo Replace(const TableRecord& table, const objects::ObjectPath& path,
+                              const objects::Precondition& precondition, const Publish& publish);
+  void Hide(const Needs& needs, const std::string& bucket, std::vector<Deletion>& deletions);
   objects::Listing ListVisible(objects::ListQuery query) const;
 
   Context context_;
   StoreWriter& writer_;
+  References& references_;
+  const Pins& pins_;
+  const Followers& followers_;
   KeyedMutex key_locks_;
+  mutable std::mutex told_mutex_;
+  mutable std::unordered_set<TableId> told_;
 };
 
 }  // namespace firn::catalog

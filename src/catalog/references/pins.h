@@ -1,0 +1,43 @@
+#pragma once
+
+#include <list>
+#include <mutex>
+
+#include "catalog/metadata/versions.h"
+
+namespace firn::catalog {
+
+// A version of a table whose files stay while any copy of this lives, even if its snapshots expire or it is purged.
+// Read them through TableFiles, since a client may hide them.
+struct Pin {
+  TableRecord table;
+  TableVersionPtr version;
+  std::shared_ptr<void> hold;
+};
+
+// The pins of this process, which must all be gone before it is. Thread-safe.
+class Pins {
+ public:
+  Pins(const Context& context, Versions& versions) : context_(context), versions_(versions) {}
+
+  // Pins the table's present version, which may be later than the record's. Fails with kNoSuchTable unless it is live.
+  Pin Hold(const TableRecord& table);
+
+  bool AnyOn(const TableRecord& table) const { return Protect(table, INT64_MAX); }
+  // Whether a pin may need a file that the table had let go of by that revision.
+  bool Protect(const TableRecord& table, int64_t released_by) const;
+
+ private:
+  struct Held {
+    std::string warehouse;
+    TableId table;
+    int64_t revision;
+  };
+
+  Context context_;
+  Versions& versions_;
+  mutable std::mutex mutex_;
+  std::list<Held> held_;
+};
+
+}  // namespace firn::catalog
