@@ -29,7 +29,7 @@ std::optional<std::string> WriteObjects(const Call& call, ListWriter& out, std::
   const http::Fields& query = call.request.query;
   const objects::ListQuery request{call.path.bucket, std::string(query.Get("prefix")),
                                    std::string(query.Get("delimiter")), std::move(after), PageSize(query, "max-keys")};
-  const objects::Listing listing = call.catalog.objects.List(call.caller, request);
+  const catalog::ClassedListing listing = call.catalog.objects.List(call.caller, request);
   const bool truncated = listing.truncated && !listing.entries.empty();
   out.Add("Name", request.bucket).Add("MaxKeys", request.limit).Add("IsTruncated", truncated);
   if (query.Has("list-type")) out.Add("KeyCount", listing.entries.size());
@@ -41,7 +41,7 @@ std::optional<std::string> WriteObjects(const Call& call, ListWriter& out, std::
     out.AddKey("Key", key);
     out.Add("LastModified", FormatIso8601(info->modified)).Add("ETag", Quote(info->etag)).Add("Size", info->size);
     if (with_owner) WriteOwner(out, "Owner", call.caller.account);
-    out.Add("StorageClass", "STANDARD").End();
+    out.Add("StorageClass", listing.storage_class).End();
   }
   for (const auto& [prefix, info] : listing.entries) {
     if (info) continue;

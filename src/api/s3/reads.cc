@@ -22,7 +22,8 @@ std::optional<ByteRange> RequestedRange(const http::Request& request, const obje
 // For HEAD too: the server leaves out the body.
 http::Response Get(const Call& call) {
   const http::Request& request = call.request;
-  auto [info, bytes] = call.catalog.objects.Open(call.caller, call.path);
+  catalog::Download download = call.catalog.objects.BeginRead(call.caller, call.path);
+  auto& [info, bytes] = download.object;
   http::Response response;
   response.headers.Add("ETag", Quote(info.etag));
   response.headers.Add("Last-Modified", FormatHttpDate(info.modified));
@@ -38,8 +39,11 @@ http::Response Get(const Call& call) {
   }
   for (const auto& [name, value] : info.headers) response.headers.Add(name, value);
   response.headers.Add("Accept-Ranges", "bytes");
+  if (download.storage_class != catalog::kStandardClass) {
+    response.headers.Add("x-amz-storage-class", std::string(download.storage_class));
+  }
 
-  response.slice = {std::move(bytes), 0, info.size};
+  response.slice = {bytes, 0, info.size};
   if (const std::optional<ByteRange> range = RequestedRange(request, info)) {
     response.status = 206;
     response.slice->offset = range->offset;
@@ -49,6 +53,7 @@ http::Response Get(const Call& call) {
   } else if (EqualsIgnoringCase(request.headers.Get("x-amz-checksum-mode"), "ENABLED")) {
     AddChecksum(response.headers, info.checksum);
   }
+  if (request.method == "GET") call.catalog.objects.CountRead(download, response.slice->length);
   return response;
 }
 

@@ -1,21 +1,42 @@
 #include "catalog/storage/objects.h"
 
+#include "catalog/warehouse.h"
+
 namespace firn::catalog {
 
 using objects::ObjectInfo;
 using objects::ObjectPath;
 using objects::Precondition;
 
-objects::Object Objects::Open(const access::Caller& caller, const ObjectPath& path) const {
-  const std::optional<TableRecord> table = resolver_.Resolve(caller, path, ObjectUse::kRead).table;
-  std::optional<objects::Object> object = table ? warehouses_.Open(*table, path) : store_.Open(path);
-  if (!object) Fail(Code::kNoSuchObject, "{} does not exist", path.Uri());
-  return std::move(*object);
+std::string_view Objects::StorageClassOf(const std::optional<TableRecord>& table) const {
+  return table && watcher_ != nullptr ? watcher_->StorageClassOf(*table) : kStandardClass;
 }
 
-objects::Listing Objects::List(const access::Caller& caller, const objects::ListQuery& query) const {
+objects::Object Objects::Open(const access::Caller& caller, const ObjectPath& path) const {
+  return BeginRead(caller, path).object;
+}
+
+Download Objects::BeginRead(const access::Caller& caller, const ObjectPath& path) const {
+  std::optional<TableRecord> table = resolver_.Resolve(caller, path, ObjectUse::kRead).table;
+  std::optional<objects::Object> object = table ? warehouses_.Open(*table, path) : store_.Open(path);
+  if (!object) Fail(Code::kNoSuchObject, "{} does not exist", path.Uri());
+  const std::string_view storage_class = StorageClassOf(table);
+  return {path, std::move(*object), std::move(table), storage_class};
+}
+
+void Objects::CountRead(const Download& download, uint64_t bytes) const {
+  if (download.table && watcher_ != nullptr) watcher_->OnRead(*download.table, download.path, download.object, bytes);
+}
+
+void Objects::ReportRead(const TableRecord& table, std::string_view location, uint64_t bytes) const {
+  if (watcher_ == nullptr || !HasOwnBucket(table.warehouse) || !IsInWarehouse(table.warehouse, location)) return;
+  const ObjectPath path = ParseLocation(location);
+  if (const std::optional<objects::Object> object = store_.Open(path)) watcher_->OnRead(table, path, *object, bytes);
+}
+
+ClassedListing Objects::List(const access::Caller& caller, const objects::ListQuery& query) const {
   const std::optional<TableRecord> table = resolver_.Resolve(caller, {query.bucket}, ObjectUse::kList).table;
-  return table ? warehouses_.List(*table, query) : store_.List(query);
+  return {table ? warehouses_.List(*table, query) : store_.List(query), StorageClassOf(table)};
 }
 
 ObjectInfo Objects::Put(const access::Caller& caller, const ObjectPath& path, const Precondition& precondition,
@@ -31,7 +52,10 @@ ObjectInfo Objects::Write(const access::Caller& caller, const ObjectPath& path, 
                           const Publish& publish) {
   const auto bucket_stays = buckets_.HoldOffDeletion();
   const std::optional<TableRecord> table = resolver_.Resolve(caller, path, ObjectUse::kWrite).table;
-  return table ? warehouses_.Write(*table, path, precondition, publish) : publish(precondition);
+  if (!table) return publish(precondition);
+  ObjectInfo info = warehouses_.Write(*table, path, precondition, publish);
+  if (watcher_ != nullptr) watcher_->OnWrite(*table, info.size);
+  return info;
 }
 
 void Objects::Delete(const access::Caller& caller, const std::string& bucket, std::vector<Deletion>& deletions) {

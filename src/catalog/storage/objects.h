@@ -9,15 +9,47 @@
 
 namespace firn::catalog {
 
+// Follows what clients do in warehouses. It is called on their threads, so it must be quick.
+class WarehouseWatcher {
+ public:
+  virtual ~WarehouseWatcher() = default;
+  virtual void OnRead(const TableRecord& table, const objects::ObjectPath& path, const objects::Object& object,
+                      uint64_t bytes) = 0;
+  virtual void OnWrite(const TableRecord& table, uint64_t bytes) = 0;
+  virtual std::string_view StorageClassOf(const TableRecord& table) = 0;
+};
+
+inline constexpr std::string_view kStandardClass = "STANDARD";
+
+struct Download {
+  objects::ObjectPath path;
+  objects::Object object;
+  std::optional<TableRecord> table;
+  std::string_view storage_class = kStandardClass;
+};
+
+struct ClassedListing : objects::Listing {
+  std::string_view storage_class = kStandardClass;
+};
+
 // The object store as clients see it: ObjectStore's operations, authorised, over ordinary buckets and warehouses.
 class Objects {
  public:
   Objects(const Context& context, const BucketResolver& resolver, ObjectBuckets& buckets, WarehouseObjects& warehouses)
       : store_(context.store), resolver_(resolver), buckets_(buckets), warehouses_(warehouses) {}
 
-  // Fails with kNoSuchObject.
+  // Only while no request runs.
+  void Watch(WarehouseWatcher* watcher) { watcher_ = watcher; }
+
+  // Both fail with kNoSuchObject. Neither counts as a read of the content.
   objects::Object Open(const access::Caller& caller, const objects::ObjectPath& path) const;
-  objects::Listing List(const access::Caller& caller, const objects::ListQuery& query) const;
+  Download BeginRead(const access::Caller& caller, const objects::ObjectPath& path) const;
+  // The client takes that many of the bytes.
+  void CountRead(const Download& download, uint64_t bytes) const;
+  // The same for a file that the server reads for a client, as in a query.
+  void ReportRead(const TableRecord& table, std::string_view location, uint64_t bytes) const;
+
+  ClassedListing List(const access::Caller& caller, const objects::ListQuery& query) const;
 
   // `fill` appends the content and may add to what Seal returns. It runs only if the caller may write.
   using Fill = std::function<void(objects::Draft&)>;
@@ -42,11 +74,13 @@ class Objects {
  private:
   objects::ObjectInfo Write(const access::Caller& caller, const objects::ObjectPath& path,
                             const objects::Precondition& precondition, const Publish& publish);
+  std::string_view StorageClassOf(const std::optional<TableRecord>& table) const;
 
   objects::ObjectStore& store_;
   const BucketResolver& resolver_;
   ObjectBuckets& buckets_;
   WarehouseObjects& warehouses_;
+  WarehouseWatcher* watcher_ = nullptr;
 };
 
 }  // namespace firn::catalog

@@ -10,11 +10,26 @@
 #include <vector>
 
 namespace firn {
+namespace {
+
+prometheus::MetricFamily Convert(const Metrics::Family& family) {
+  const auto type = family.name.ends_with("_total") ? prometheus::MetricType::Counter : prometheus::MetricType::Gauge;
+  prometheus::MetricFamily converted{.name = family.name, .help = family.help, .type = type};
+  for (const auto& [labels, value] : family.samples) {
+    prometheus::ClientMetric& metric = converted.metric.emplace_back();
+    for (const auto& [name, text] : labels) metric.label.push_back({name, text});
+    metric.counter.value = metric.gauge.value = value;
+  }
+  return converted;
+}
+
+}  // namespace
 
 struct Metrics::State {
   prometheus::Registry registry;
   std::mutex mutex;
   std::vector<std::pair<prometheus::Gauge*, std::function<double()>>> gauges;
+  std::vector<std::function<std::vector<Family>()>> collectors;
 };
 
 Metrics::Metrics() : state_(std::make_unique<State>()) {}
@@ -37,10 +52,21 @@ void Metrics::Gauge(const std::string& name, const std::string& help, std::funct
   state_->gauges.emplace_back(&family.Add({}), std::move(read));
 }
 
+void Metrics::Collector(std::function<std::vector<Family>()> collect) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->collectors.push_back(std::move(collect));
+}
+
 std::string Metrics::Print() {
   const std::scoped_lock lock(state_->mutex);
   for (const auto& [gauge, read] : state_->gauges) gauge->Set(read());
-  return prometheus::TextSerializer().Serialize(state_->registry.Collect());
+  std::vector<prometheus::MetricFamily> families = state_->registry.Collect();
+  for (const auto& collect : state_->collectors) {
+    for (const Family& family : collect()) {
+      if (!family.samples.empty()) families.push_back(Convert(family));
+    }
+  }
+  return prometheus::TextSerializer().Serialize(families);
 }
 
 }  // namespace firn

@@ -23,7 +23,7 @@ class LocalStore final : public ObjectStore {
   std::unique_ptr<Draft> Create(const ObjectPath& path) override {
     CheckKey(path.key);
     const auto publish = [this, path](SpoolFile& content, ObjectInfo& info, const Precondition& precondition) {
-      info.modified = clock_.Now();
+      if (info.modified == Instant()) info.modified = clock_.Now();  // A file that changes tier brings its own.
       tree_.Publish(path, content, info, precondition);
     };
     return std::make_unique<SpooledDraft>(spool_, publish);
