@@ -5,11 +5,11 @@
 
 namespace firn::api {
 
-Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance,
+Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
                  const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options)
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
-      s3tables_(catalog, maintenance, reception_),
+      s3tables_(catalog, maintenance, storage, reception_),
       iceberg_rest_(catalog, reception_, options.default_region),
       monitoring_(reception_, catalog.context.authorizer, metrics),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),

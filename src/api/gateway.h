@@ -20,8 +20,8 @@ struct GatewayOptions {
 // Hands each request to its protocol, and logs and counts it.
 class Gateway final : public http::Handler {
  public:
-  Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, const access::Authenticator& authenticator,
-          Metrics& metrics, const GatewayOptions& options);
+  Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
+          const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options);
 
   http::Response Handle(const http::Request& request) override;
   http::Response Refuse(const http::Request& request, const Error& error) override;

@@ -31,6 +31,11 @@ void SetData(Config& config, const std::string& text) {
   config.data = text;
 }
 
+void SetColdStorage(Config& config, const std::string& text) {
+  if (text.find("://") != std::string::npos) Fail(Code::kInvalid, "\"{}\" is not a folder", text);
+  config.cold_storage = text;
+}
+
 void SetRegion(Config& config, const std::string& text) {
   if (!aws::IsRegionName(text)) Fail(Code::kInvalid, "\"{}\" is not a region's name, such as us-east-1", text);
   config.region = text;
@@ -63,6 +68,7 @@ void SetSecret(Config& config, const std::string& text) {
 
 constexpr auto kSettings = std::to_array<Setting>({
     {"data", "DIR", "firn-data", "Folder for the database and the objects", SetData},
+    {"cold-storage", "DIR", "", "Folder for the idle files of tables with Intelligent-Tiering", SetColdStorage},
     {"listen", "HOST:PORT", "127.0.0.1:8181", "Address to serve on; port 0 takes a free one",
      [](Config& config, const std::string& text) { config.listen = http::Address::Parse(text); }},
     {"region", "NAME", "us-east-1", "Region for `firn env`, and for clients that name none", SetRegion},

@@ -15,6 +15,7 @@ namespace firn::app {
 
 struct Config {
   std::string data;
+  std::string cold_storage;
   http::Address listen;
   std::string region;
   std::vector<std::string> domains;

@@ -6,12 +6,14 @@
 
 #include "api/gateway.h"
 #include "app/data_folder.h"
+#include "app/stores.h"
 #include "catalog/state/migrations.h"
 #include "maintenance/maintenance.h"
+#include "maintenance/tiering/storage.h"
 #include "platform/db/migrate.h"
 #include "platform/db/sqlite.h"
 #include "platform/http/server.h"
-#include "platform/objects/local/store.h"
+#include "platform/objects/local/encryption.h"
 
 namespace firn::app {
 namespace {
@@ -70,6 +72,24 @@ std::string UrlOf(http::Address address, bool secure) {
   return fmt::format("{}://{}", secure ? "https" : "http", address.ToString());
 }
 
+std::vector<Metrics::Family> CountJobs(db::Database& database, Instant now) {
+  db::Row row = database.Read([&](db::Transaction& txn) {
+    return txn
+        .Query(
+            "SELECT COUNT(CASE WHEN attempt IS NULL AND ready_at <= $1 THEN 1 END), COUNT(attempt), "
+            "COUNT(CASE WHEN failures > 0 THEN 1 END) FROM jobs",
+            {now})
+        .at(0);
+  });
+  std::vector<Metrics::Family> families = {{"firn_jobs_ready", "Jobs that are due and wait for a worker."},
+                                           {"firn_jobs_running", "Jobs under way."},
+                                           {"firn_jobs_failing", "Jobs whose last attempt failed."}};
+  for (Metrics::Family& family : families) {
+    family.samples.emplace_back(Metrics::Labels(), static_cast<double>(row.Integer()));
+  }
+  return families;
+}
+
 void AddGauges(Metrics& metrics, const http::Server& server, const catalog::Catalog& catalog) {
   metrics.Gauge("firn_connections", "Open client connections.",
                 [&] { return static_cast<double>(server.connections()); });
@@ -91,18 +111,22 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   http::Listener listener(config.listen);
   const std::unique_ptr<db::Database> database = OpenDatabase(folder, config.data);
   const SystemClock clock;
-  const std::unique_ptr<objects::ObjectStore> store = objects::OpenLocalStore(config.data, clock);
+  Stores stores(config, clock);
   const aws::Credentials root_key = config.root_key ? *config.root_key : folder.EnsureRootKey();
   const access::Authenticator authenticator(root_key, clock);
   const access::RootAuthorizer authorizer;
-  catalog::Catalog catalog({*database, *store, authorizer, clock}, {.cache_bytes = config.cache_bytes});
+  catalog::Catalog catalog({*database, stores.all(), authorizer, clock}, {.cache_bytes = config.cache_bytes});
   ResumeJobs(*database, clock);
+  maintenance::Storage storage(catalog, {.tiers = stores.tiered(), .check_encryption = objects::CheckLocalEncryption});
   maintenance::Maintenance maintenance(catalog, {.automatic = config.automatic_maintenance,
                                                  .workers = config.maintenance_workers,
                                                  .memory_bytes = config.compaction_memory_bytes,
-                                                 .undrop_period = config.undrop_period});
+                                                 .undrop_period = config.undrop_period,
+                                                 .tiering = &storage.tiering()});
   Metrics metrics;
-  api::Gateway gateway(catalog, maintenance, authenticator, metrics, {config.region, config.domains});
+  metrics.Collector([&] { return CountJobs(*database, clock.Now()); });
+  metrics.Collector([&] { return storage.Scrape(); });
+  api::Gateway gateway(catalog, maintenance, storage, authenticator, metrics, {config.region, config.domains});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);

@@ -54,14 +54,14 @@ objects::ObjectInfo& FillFromObject(const objects::Object& source, ByteRange ran
   return info;
 }
 
-objects::Object OpenCopySource(const Call& call) {
+catalog::Download OpenCopySource(const Call& call) {
   auto [encoded, query] = SplitOnce(call.request.headers.Get(kCopySource), '?');
   if (!query.empty() && query != "versionId=null") Fail(Code::kNotImplemented, "copying a version is not implemented");
   const std::string decoded = http::DecodePath(encoded);
   const auto [bucket, key] = SplitOnce(std::string_view(decoded).substr(decoded.starts_with('/') ? 1 : 0), '/');
   if (key.empty()) Fail(Code::kInvalid, "x-amz-copy-source must be BUCKET/KEY");
-  objects::Object source = call.catalog.objects.Open(call.caller, {std::string(bucket), std::string(key)});
-  if (CheckReadConditions(call.request.headers, "x-amz-copy-source-", source.info) == Freshness::kUnchanged) {
+  catalog::Download source = call.catalog.objects.BeginRead(call.caller, {std::string(bucket), std::string(key)});
+  if (CheckReadConditions(call.request.headers, "x-amz-copy-source-", source.object.info) == Freshness::kUnchanged) {
     Fail(Code::kPreconditionFailed, "the source has not changed");
   }
   return source;

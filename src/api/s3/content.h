@@ -14,7 +14,7 @@ objects::ObjectInfo& FillFromObject(const objects::Object& source, ByteRange ran
                                     Algorithm algorithm);
 
 // The object named by x-amz-copy-source, if its conditions hold.
-objects::Object OpenCopySource(const Call& call);
+catalog::Download OpenCopySource(const Call& call);
 
 http::Response WriteReply(const objects::ObjectInfo& info);
 http::Response CopyReply(std::string_view root, const objects::ObjectInfo& info);

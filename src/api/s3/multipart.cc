@@ -39,7 +39,8 @@ http::Response Create(const Call& call) {
 }
 
 void CopyIntoPart(const Call& call, objects::Draft& draft, Algorithm algorithm) {
-  const objects::Object source = OpenCopySource(call);
+  const catalog::Download download = OpenCopySource(call);
+  const objects::Object& source = download.object;
   ByteRange range{0, source.info.size};
   if (const auto header = call.request.headers.Find("x-amz-copy-source-range")) {
     range = ReadRange(*header, source.info.size).value_or(ByteRange());
@@ -49,6 +50,7 @@ void CopyIntoPart(const Call& call, objects::Draft& draft, Algorithm algorithm) 
            source.info.size);
     }
   }
+  call.catalog.objects.CountRead(download, range.length);
   FillFromObject(source, range, draft, algorithm);
 }
 

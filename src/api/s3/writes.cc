@@ -18,11 +18,13 @@ http::Response Copy(const Call& call) {
   const std::string_view directive = headers.Find("x-amz-metadata-directive").value_or("COPY");
   if (directive != "COPY" && directive != "REPLACE")
     Fail(Code::kInvalid, "x-amz-metadata-directive must be COPY or REPLACE");
-  const objects::Object source = OpenCopySource(call);
+  const catalog::Download download = OpenCopySource(call);
+  const objects::Object& source = download.object;
   const StringMap stored = directive == "COPY" ? source.info.headers : ReadStoredHeaders(headers);
   Algorithm algorithm = source.info.checksum ? source.info.checksum->algorithm : Algorithm::kCrc64Nvme;
   if (const auto name = headers.Find("x-amz-checksum-algorithm")) algorithm = aws::ParseAlgorithm(*name);
   const auto fill = [&](objects::Draft& draft) {
+    call.catalog.objects.CountRead(download, source.info.size);
     FillFromObject(source, {0, source.info.size}, draft, algorithm).headers = stored;
   };
   return CopyReply("CopyObjectResult",

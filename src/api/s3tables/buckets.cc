@@ -1,6 +1,7 @@
 #include <array>
 
 #include "api/s3tables/operations.h"
+#include "maintenance/tiering/storage.h"
 
 namespace firn::api::s3tables {
 namespace {
@@ -14,9 +15,9 @@ JsonWriter& Describe(JsonWriter& out, const catalog::BucketRecord& bucket) {
 
 http::Response Create(const Call& call) {
   call.body.AllowOnly({"name", "tags", "encryptionConfiguration", "storageClassConfiguration"});
-  call.CheckStorageSettings();
   const catalog::BucketName name{call.caller.account, call.region, call.body.Get<std::string>("name")};
-  call.catalog.buckets.Create(call.caller, name, call.body.GetOr<StringMap>("tags"));
+  const StringMap settings = call.storage.settings().OfNewBucket(call.caller, name, call.body);
+  call.catalog.buckets.Create(call.caller, name, call.body.GetOr<StringMap>("tags"), settings);
   return Reply(JsonWriter().BeginObject().Member("arn", name.Arn()));
 }
 

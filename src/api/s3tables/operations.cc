@@ -17,14 +17,6 @@ catalog::PageRequest Call::Paging(std::string_view limit_parameter) const {
           .limit = static_cast<size_t>(IntegerParameter(query, limit_parameter, 1000, 1, 1000))};
 }
 
-void Call::CheckStorageSettings() const {
-  if (body.Find("encryptionConfiguration")) Fail(Code::kNotImplemented, "encryptionConfiguration is not implemented");
-  const std::optional<Json> storage = body.Find("storageClassConfiguration");
-  if (storage && storage->Get<std::string_view>("storageClass") != "STANDARD") {
-    Fail(Code::kNotImplemented, "storageClassConfiguration is not implemented for any class but STANDARD");
-  }
-}
-
 catalog::TableName CheckedTableName(catalog::BucketName bucket, std::string_view space, std::string_view name) {
   catalog::CheckNamespaceName(space);
   catalog::CheckTableName(name);

@@ -7,11 +7,16 @@
 #include "platform/base/json_writer.h"
 #include "platform/http/message.h"
 
+namespace firn::maintenance {
+class Storage;
+}
+
 namespace firn::api::s3tables {
 
 struct Call {
   catalog::Catalog& catalog;
   maintenance::Maintenance& maintenance;
+  maintenance::Storage& storage;
   const access::Caller& caller;
   const std::string& region;
   const http::Fields& path;
@@ -22,8 +27,6 @@ struct Call {
   std::string Namespace() const;
   catalog::TableName Table() const;
   catalog::PageRequest Paging(std::string_view limit_parameter) const;
-  // Refuses the creation settings that Firn would not honour.
-  void CheckStorageSettings() const;
 };
 
 // Checks the names, since this API answers 400 to a bad one even when it is only looked up.
@@ -44,6 +47,7 @@ std::span<const Route> BucketRoutes();
 std::span<const Route> ExtensionRoutes();
 std::span<const Route> MaintenanceRoutes();
 std::span<const Route> NamespaceRoutes();
+std::span<const Route> StorageRoutes();
 std::span<const Route> TableRoutes();
 std::span<const Route> TagRoutes();
 std::span<const Route> UnimplementedRoutes();

@@ -11,7 +11,7 @@ std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
   const std::vector<std::string> segments = http::PathSegments(request.path);
   // Unimplemented routes come first, as some have a fixed word where another has a parameter.
   for (const auto routes : {UnimplementedRoutes(), TableRoutes(), NamespaceRoutes(), BucketRoutes(), TagRoutes(),
-                            MaintenanceRoutes(), ExtensionRoutes()}) {
+                            MaintenanceRoutes(), StorageRoutes(), ExtensionRoutes()}) {
     for (const Route& route : routes) {
       if (route.method != request.method) continue;
       if (auto parameters = http::MatchPath(route.path, segments)) return {&route, std::move(*parameters)};
@@ -69,7 +69,8 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
     Fail(Code::kInvalid, "{} has no parameter {}", route->operation, *unknown);
   }
   const JsonDocument document = body.ParseJson();
-  return route->handle({catalog_, maintenance_, caller, caller.region.value(), path, request.query, document.root()});
+  return route->handle(
+      {catalog_, maintenance_, storage_, caller, caller.region.value(), path, request.query, document.root()});
 }
 
 http::Response Service::Refuse(const http::Request& /*request*/, const Error& error) const {

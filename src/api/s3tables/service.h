@@ -8,15 +8,17 @@ struct Catalog;
 
 namespace firn::maintenance {
 class Maintenance;
-}
+class Storage;
+}  // namespace firn::maintenance
 
 namespace firn::api::s3tables {
 
 // The S3 Tables API. It also turns away requests that are signed for a service that Firn does not have.
 class Service final : public Protocol {
  public:
-  Service(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, Reception& reception)
-      : catalog_(catalog), maintenance_(maintenance), reception_(reception) {}
+  Service(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
+          Reception& reception)
+      : catalog_(catalog), maintenance_(maintenance), storage_(storage), reception_(reception) {}
 
   std::string_view name() const override { return "s3tables"; }
   http::Response Handle(const http::Request& request, Trace& trace) override;
@@ -25,6 +27,7 @@ class Service final : public Protocol {
  private:
   catalog::Catalog& catalog_;
   maintenance::Maintenance& maintenance_;
+  maintenance::Storage& storage_;
   Reception& reception_;
 };
 

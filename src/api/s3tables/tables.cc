@@ -3,6 +3,7 @@
 #include "api/parameters.h"
 #include "api/s3tables/operations.h"
 #include "api/s3tables/table_definition.h"
+#include "maintenance/tiering/storage.h"
 
 namespace firn::api::s3tables {
 namespace {
@@ -27,13 +28,13 @@ JsonWriter& Point(JsonWriter& out, const TableRecord& table) {
 
 http::Response Create(const Call& call) {
   call.body.AllowOnly({"name", "format", "metadata", "tags", "encryptionConfiguration", "storageClassConfiguration"});
-  call.CheckStorageSettings();
   if (call.body.Get<std::string_view>("format") != "ICEBERG") call.body.At("format").Reject("must be ICEBERG");
   std::optional<iceberg::TableDefinition> definition;
   if (const auto metadata = call.body.Find("metadata")) definition = ReadTableDefinition(*metadata);
   const catalog::TableName name{call.Bucket(), call.Namespace(), call.body.Get<std::string>("name")};
-  const TableRecord table =
-      call.catalog.commits.Create(call.caller, name, std::move(definition), call.body.GetOr<StringMap>("tags")).record;
+  const auto tags = call.body.GetOr<StringMap>("tags");
+  const StringMap settings = call.storage.settings().OfNewTable(call.caller, name.bucket, call.body);
+  const TableRecord table = call.catalog.commits.Create(call.caller, name, std::move(definition), tags, settings).record;
   return Reply(JsonWriter()
                    .BeginObject()
                    .Member("tableARN", table.Arn().ToString())

@@ -7,19 +7,11 @@ namespace {
 
 // The rest of AWS's model, so that each is refused by its name.
 constexpr auto kRoutes = std::to_array<Route>({
-    {"DeleteTableBucketEncryption", "DELETE", "/buckets/{bucket}/encryption"},
-    {"GetTableBucketEncryption", "GET", "/buckets/{bucket}/encryption"},
-    {"PutTableBucketEncryption", "PUT", "/buckets/{bucket}/encryption"},
     {"GetTableBucketLogging", "GET", "/buckets/{bucket}/logging"},
     {"PutTableBucketLogging", "PUT", "/buckets/{bucket}/logging"},
-    {"DeleteTableBucketMetricsConfiguration", "DELETE", "/buckets/{bucket}/metrics"},
-    {"GetTableBucketMetricsConfiguration", "GET", "/buckets/{bucket}/metrics"},
-    {"PutTableBucketMetricsConfiguration", "PUT", "/buckets/{bucket}/metrics"},
     {"DeleteTableBucketPolicy", "DELETE", "/buckets/{bucket}/policy"},
     {"GetTableBucketPolicy", "GET", "/buckets/{bucket}/policy"},
     {"PutTableBucketPolicy", "PUT", "/buckets/{bucket}/policy"},
-    {"GetTableBucketStorageClass", "GET", "/buckets/{bucket}/storage-class"},
-    {"PutTableBucketStorageClass", "PUT", "/buckets/{bucket}/storage-class"},
     {"CompleteTableMigration", "POST", "/complete-table-migration"},
     {"GetTableMigration", "GET", "/get-table-migration"},
     {"ListTableMigrations", "GET", "/list-table-migrations"},
@@ -39,11 +31,9 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"DisassociateTableReplication", "PUT", "/table-replication/disassociate"},
     {"GetChannel", "GET", "/tables/channel"},
     {"PutRows", "POST", "/tables/rows"},
-    {"GetTableEncryption", "GET", "/tables/{bucket}/{namespace}/{name}/encryption"},
     {"DeleteTablePolicy", "DELETE", "/tables/{bucket}/{namespace}/{name}/policy"},
     {"GetTablePolicy", "GET", "/tables/{bucket}/{namespace}/{name}/policy"},
     {"PutTablePolicy", "PUT", "/tables/{bucket}/{namespace}/{name}/policy"},
-    {"GetTableStorageClass", "GET", "/tables/{bucket}/{namespace}/{name}/storage-class"},
     {"UpdateTableMigration", "POST", "/update-table-migration"},
 });
 

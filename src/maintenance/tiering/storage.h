@@ -1,0 +1,67 @@
+#pragma once
+
+#include "maintenance/tiering/chore.h"
+#include "maintenance/tiering/storage_settings.h"
+#include "maintenance/tiering/table_metrics.h"
+
+namespace firn::maintenance {
+
+struct StorageOptions {
+  objects::TieredStore* tiers = nullptr;  // The catalog's store, if there is a cold one.
+  objects::EncryptionCheck check_encryption;
+  bool background = true;  // Otherwise reads are flushed, files recalled and tables measured only on request.
+};
+
+struct StorageStatus {
+  std::string_view storage_class;
+  TierAmounts tiers;
+  std::string_view note;  // Why nothing moves, though the class asks for it.
+};
+
+// How tables are stored and used: their settings, tiers and figures, wired to what clients read and write. Thread-safe.
+class Storage final : public catalog::WarehouseWatcher {
+ public:
+  // It must be made and destroyed while no request runs.
+  Storage(catalog::Catalog& catalog, const StorageOptions& options);
+  ~Storage() override;
+
+  const StorageSettings& settings() const { return settings_; }
+  IntelligentTiering& tiering() { return tiering_; }
+  ReadLog& reads() { return reads_; }
+  TableMetrics& metrics() { return metrics_; }
+
+  StorageStatus StatusOf(const access::Caller& caller, const catalog::TableName& name);
+  // Has the tables measured afterwards, for the next scrape.
+  std::vector<Metrics::Family> Scrape();
+
+  void OnRead(const catalog::TableRecord& table, const objects::ObjectPath& path, const objects::Object& object,
+              uint64_t bytes) override;
+  void OnWrite(const catalog::TableRecord& table, uint64_t bytes) override;
+  std::string_view StorageClassOf(const catalog::TableRecord& table) override;
+
+ private:
+  // What a request needs to know of a table's settings.
+  struct Profile {
+    bool tiered = false;
+    bool metered = false;
+  };
+
+  Profile ProfileOf(const catalog::TableRecord& table);
+  void OnMetricsChange();
+
+  catalog::Catalog& catalog_;
+  StorageSettings settings_;
+  ReadLog reads_;
+  IntelligentTiering tiering_;
+  TableMetrics metrics_;
+
+  std::mutex mutex_;
+  std::unordered_map<std::string, Profile> profiles_;  // By the table's id.
+  uint64_t metrics_changes_ = 0;
+
+  std::optional<Chore> flushing_;
+  std::optional<Chore> recalling_;
+  std::optional<Chore> measuring_;
+};
+
+}  // namespace firn::maintenance
