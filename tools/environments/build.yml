@@ -17,6 +17,8 @@ dependencies:
   - libboost-devel=1.91
   - libcurl=8
   - libdeflate=1.26
+  - libduckdb=1.5.1
+  - libedit=3.1
   - libiconv=1.18
   - libparquet=25
   - libsqlite=3.53
