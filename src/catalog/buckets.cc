@@ -1,12 +1,14 @@
 #include "catalog/buckets.h"
 
 #include "catalog/state/namespace_rows.h"
+#include "catalog/state/setting_rows.h"
 #include "catalog/state/tag_rows.h"
 #include "platform/base/random.h"
 
 namespace firn::catalog {
 
-BucketRecord Buckets::Create(const access::Caller& caller, const BucketName& name, const StringMap& tags) const {
+BucketRecord Buckets::Create(const access::Caller& caller, const BucketName& name, const StringMap& tags,
+                             const StringMap& settings) const {
   CheckTableBucketName(name.name);
   finder_.Authorize(caller, name, {"s3tables:CreateTableBucket"});
   if (!tags.empty()) finder_.Authorize(caller, name, {"s3tables:TagResource"});
@@ -15,6 +17,7 @@ BucketRecord Buckets::Create(const access::Caller& caller, const BucketName& nam
     if (bucket_rows::Find(txn, name)) Fail(Code::kAlreadyExists, "Table bucket already exists: {}", name.Arn());
     bucket_rows::Insert(txn, record);
     tag_rows::Merge(txn, record.id.value, tags);
+    for (const auto& [setting, value] : settings) setting_rows::Put(txn, record.id.value, setting, value);
   });
   return record;
 }

@@ -10,7 +10,8 @@ class Buckets {
  public:
   Buckets(const Context& context, const Finder& finder) : context_(context), finder_(finder) {}
 
-  BucketRecord Create(const access::Caller& caller, const BucketName& name, const StringMap& tags) const;
+  BucketRecord Create(const access::Caller& caller, const BucketName& name, const StringMap& tags,
+                      const StringMap& settings = {}) const;
   BucketRecord Get(const access::Caller& caller, const BucketName& name) const;
   // Those of the caller's account.
   Page<BucketRecord> List(const access::Caller& caller, const std::string& region, const PageRequest& page) const;
