@@ -32,6 +32,13 @@ def orders(files: int, rows_in_file: int) -> Iterator[pa.Table]:
             yield pa.Table.from_batches([batch])
 
 
+def _write(rows: pa.Table, file: Path) -> None:
+    """Booleans are plain, because Spark's vectorised reader cannot decode the runs that PyArrow prefers."""
+    plain = {field.name: "PLAIN" for field in rows.schema if field.type == pa.bool_()}
+    others = [name for name in rows.column_names if name not in plain]
+    pq.write_table(rows, file, compression="zstd", use_dictionary=others, column_encoding=plain)
+
+
 class FragmentedTable:
     def __init__(self, run: Run, server: Server, name: str, files: Iterable[pa.Table], folder: Path) -> None:
         """Creates the table from files like those that PyIceberg writes, and keeps copies below the folder."""
@@ -43,7 +50,7 @@ class FragmentedTable:
             if number == 0:
                 self.table = pyiceberg_catalog(server).create_table((NAMESPACE, name), rows.schema)
                 schema = self.table.schema().as_arrow()
-            pq.write_table(rows.cast(schema), self.inputs / f"{number:05}.parquet", compression="zstd")
+            _write(rows.cast(schema), self.inputs / f"{number:05}.parquet")
         with ThreadPoolExecutor(UPLOADERS) as pool:
             self.table.add_files(list(pool.map(self._upload, sorted(self.inputs.iterdir()))))
         self._fragmented = self.table.snapshots()[-1].snapshot_id
