@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "iceberg/model/properties.h"
+#include "iceberg/ops/maintenance_mark.h"
 #include "platform/base/error.h"
 
 namespace firn::maintenance {
@@ -96,8 +97,11 @@ class Planner {
     for (const Snapshot *child = &head, *parent = Find(head.parent_id); parent != nullptr && count < std::ssize(by_id_);
          child = parent, parent = Find(parent->parent_id), ++count) {
       in_a_branch_.insert(parent->id.value);
-      keeping = keeping && (count < min_count || (count < max_count_ && (IsYoung(parent->timestamp_ms, max_age_ms) ||
-                                                                         IsYoung(child->timestamp_ms, spare_ms_))));
+      const bool under_cap = count < max_count_;
+      // Maintenance alone must not push a writer's base over the cap.
+      const bool may_be_spared = under_cap || child->summary.contains(iceberg::kMaintenanceMark);
+      keeping = keeping && (count < min_count || (under_cap && IsYoung(parent->timestamp_ms, max_age_ms)) ||
+                            (may_be_spared && IsYoung(child->timestamp_ms, spare_ms_)));
       if (keeping) Keep(*parent);
     }
   }

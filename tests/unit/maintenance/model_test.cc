@@ -116,6 +116,9 @@ class World {
 
   // Jobs meet failing storage, a failing database, and a client who gets in just before they commit.
   void Meddle(Moment moment, const std::string& key) {
+    const bool before_commit =
+        moment == Moment::kCreate && key.find("/snap-") != std::string::npos && std::this_thread::get_id() == thread_;
+    if (before_commit) Learn();  // The same job may expire this commit's parent.
     std::unique_lock lock(meddling_);
     if (!faults_) return;
     if (fault_dice_.OneIn(150)) Fail(Code::kInternal, "injected");
@@ -124,8 +127,7 @@ class World {
       rig_.database.FailNextWrite(
           fault_dice_.Pick<testing::FaultyDatabase::Fault>({kLostBeforeCommit, kLostAfterCommit}));
     }
-    const bool before_commit = moment == Moment::kCreate && key.find("/snap-") != std::string::npos;
-    if (!before_commit || std::this_thread::get_id() != thread_ || !std::exchange(may_race_, false)) return;
+    if (!before_commit || !std::exchange(may_race_, false)) return;
     faults_ = false;
     rig_.database.FailNextWrite({});
     lock.unlock();

@@ -1,3 +1,4 @@
+#include "iceberg/ops/maintenance_mark.h"
 #include "iceberg/ops/refs.h"
 #include "maintenance/expiry/snapshots.h"
 #include "support/table_rig.h"
@@ -75,6 +76,14 @@ TEST_F(SnapshotExpiry, FollowsIcebergsPropertiesUnlessAnAgeWasAskedFor) {
 TEST_F(SnapshotExpiry, CapsTheCount) {
   Set({{std::string(kMaxSnapshotsProperty), "3"}});
   EXPECT_EQ(Kept({.max_age = 1000h}), (Numbers{4, 5, 6}));
+}
+
+TEST_F(SnapshotExpiry, TheCapSparesABaseThatOnlyMaintenanceOvertook) {
+  Set({{std::string(kMaxSnapshotsProperty), "1"}});
+  rig.Do({.added = {testing::Data(NewUuid())}, .summary = {{std::string(iceberg::kMaintenanceMark), "compaction"}}});
+  EXPECT_EQ(Kept(), (Numbers{6, 7}));
+  rig.clock.Advance(1h);
+  EXPECT_EQ(Kept(), (Numbers{7}));
 }
 
 TEST_F(SnapshotExpiry, SparesForAnHourWhatAWriterMayHaveBegunOn) {
