@@ -9,7 +9,7 @@
 #include "app/stores.h"
 #include "catalog/state/migrations.h"
 #include "maintenance/maintenance.h"
-#include "maintenance/tiering/storage.h"
+#include "maintenance/storage/storage.h"
 #include "platform/db/migrate.h"
 #include "platform/db/sqlite.h"
 #include "platform/http/server.h"
@@ -117,7 +117,9 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const access::RootAuthorizer authorizer;
   catalog::Catalog catalog({*database, stores.all(), authorizer, clock}, {.cache_bytes = config.cache_bytes});
   ResumeJobs(*database, clock);
-  maintenance::Storage storage(catalog, {.tiers = stores.tiered(), .check_encryption = objects::CheckLocalEncryption});
+  maintenance::Storage storage(catalog, {.tiers = stores.tiered(),
+                                         .check_encryption = objects::CheckLocalEncryption,
+                                         .automatic = config.automatic_maintenance});
   maintenance::Maintenance maintenance(catalog, {.automatic = config.automatic_maintenance,
                                                  .workers = config.maintenance_workers,
                                                  .memory_bytes = config.compaction_memory_bytes,

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "api/s3tables/operations.h"
-#include "maintenance/tiering/storage.h"
+#include "maintenance/storage/storage.h"
 
 namespace firn::api::s3tables {
 namespace {

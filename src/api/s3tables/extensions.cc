@@ -4,6 +4,7 @@
 #include <array>
 
 #include "api/s3tables/operations.h"
+#include "maintenance/storage/storage.h"
 
 namespace firn::api::s3tables {
 namespace {
@@ -72,11 +73,26 @@ http::Response Undrop(const Call& call) {
   return Reply(JsonWriter().BeginObject().Member("table_arn", table.Arn().ToString()));
 }
 
+http::Response GetStorage(const Call& call) {
+  const maintenance::StorageStatus status = call.storage.StatusOf(call.caller, TableOf(call));
+  JsonWriter out;
+  out.BeginObject().Member("storage_class", status.storage_class).BeginObject("tiers");
+  for (size_t tier = 0; tier < status.tiers.size(); ++tier) {
+    const maintenance::Amount& amount = status.tiers.at(tier);
+    out.BeginObject(maintenance::kTierNames.at(tier)).Member("files", amount.files).Member("bytes", amount.bytes);
+    out.EndObject();
+  }
+  out.EndObject();
+  if (!status.note.empty()) out.Member("note", status.note);
+  return Reply(out);
+}
+
 constexpr auto kRoutes = std::to_array<Route>({
     {"MaintainTable", "POST", "/firn/tables/{bucket}/{namespace}/{name}/maintenance", Maintain},
     {"ListMaintenanceRuns", "GET", "/firn/tables/{bucket}/{namespace}/{name}/maintenance", History},
     {"ListDroppedTables", "GET", "/firn/tables/{bucket}/{namespace}/{name}/dropped", ListDropped},
     {"UndropTable", "POST", "/firn/tables/{bucket}/{namespace}/{name}/undrop", Undrop},
+    {"GetTableStorage", "GET", "/firn/tables/{bucket}/{namespace}/{name}/storage", GetStorage},
     {"MaintainDroppedTable", "POST", "/firn/dropped-tables/{id}/maintenance", MaintainDropped},
     {"GetMaintenanceRequest", "GET", "/firn/maintenance-requests/{id}", Follow},
 });

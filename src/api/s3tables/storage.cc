@@ -1,4 +1,4 @@
-#include "maintenance/tiering/storage.h"
+#include "maintenance/storage/storage.h"
 
 #include <array>
 
@@ -70,24 +70,6 @@ http::Response DeleteMetrics(const Call& call) {
   return http::EmptyResponse(204);
 }
 
-// One of Firn's own operations, so the bucket goes by its name alone.
-http::Response GetStatus(const Call& call) {
-  const catalog::TableName table{{call.caller.account, call.region, std::string(call.path.Get("bucket"))},
-                                 std::string(call.path.Get("namespace")),
-                                 std::string(call.path.Get("name"))};
-  const maintenance::StorageStatus status = call.storage.StatusOf(call.caller, table);
-  JsonWriter out;
-  out.BeginObject().Member("storage_class", status.storage_class).BeginObject("tiers");
-  for (size_t tier = 0; tier < status.tiers.size(); ++tier) {
-    const maintenance::Amount& amount = status.tiers.at(tier);
-    out.BeginObject(maintenance::kTierNames.at(tier)).Member("files", amount.files).Member("bytes", amount.bytes);
-    out.EndObject();
-  }
-  out.EndObject();
-  if (!status.note.empty()) out.Member("note", status.note);
-  return Reply(out);
-}
-
 constexpr auto kRoutes = std::to_array<Route>({
     {"GetTableBucketStorageClass", "GET", "/buckets/{bucket}/storage-class", GetBucketClass},
     {"PutTableBucketStorageClass", "PUT", "/buckets/{bucket}/storage-class", PutBucketClass},
@@ -99,7 +81,6 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"GetTableBucketMetricsConfiguration", "GET", "/buckets/{bucket}/metrics", GetMetrics},
     {"PutTableBucketMetricsConfiguration", "PUT", "/buckets/{bucket}/metrics", PutMetrics},
     {"DeleteTableBucketMetricsConfiguration", "DELETE", "/buckets/{bucket}/metrics", DeleteMetrics},
-    {"GetTableStorage", "GET", "/firn/tables/{bucket}/{namespace}/{name}/storage", GetStatus},
 });
 
 }  // namespace

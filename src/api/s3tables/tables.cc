@@ -3,7 +3,7 @@
 #include "api/parameters.h"
 #include "api/s3tables/operations.h"
 #include "api/s3tables/table_definition.h"
-#include "maintenance/tiering/storage.h"
+#include "maintenance/storage/storage.h"
 
 namespace firn::api::s3tables {
 namespace {
@@ -34,7 +34,8 @@ http::Response Create(const Call& call) {
   const catalog::TableName name{call.Bucket(), call.Namespace(), call.body.Get<std::string>("name")};
   const auto tags = call.body.GetOr<StringMap>("tags");
   const StringMap settings = call.storage.settings().OfNewTable(call.caller, name.bucket, call.body);
-  const TableRecord table = call.catalog.commits.Create(call.caller, name, std::move(definition), tags, settings).record;
+  const TableRecord table =
+      call.catalog.commits.Create(call.caller, name, std::move(definition), tags, settings).record;
   return Reply(JsonWriter()
                    .BeginObject()
                    .Member("tableARN", table.Arn().ToString())

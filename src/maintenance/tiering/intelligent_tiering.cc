@@ -1,7 +1,5 @@
 #include "maintenance/tiering/intelligent_tiering.h"
 
-#include <unordered_set>
-
 #include "catalog/warehouse.h"
 #include "iceberg/codec/metadata_file.h"
 #include "platform/base/log.h"
@@ -11,6 +9,7 @@ namespace {
 
 // A page of a listing reads its whole folder, so pages are large.
 constexpr size_t kPageEntries = 20'000;
+constexpr size_t kMaxResting = 50'000;
 
 Instant UsedAt(const ReadLog::Times& reads, const std::string& key, const objects::ObjectInfo& info) {
   const auto read = reads.find(key);
@@ -31,9 +30,9 @@ void IntelligentTiering::ForEachFile(const catalog::TableRecord& table,
   objects::ListQuery query{
       .bucket = root.bucket, .prefix = root.key.empty() ? "" : root.key + "/", .limit = kPageEntries};
   for (bool more = true; more;) {
-    objects::TieredStore::TieredListing page =
-        tiers_ != nullptr ? tiers_->ListWithTiers(query)
-                          : objects::TieredStore::TieredListing{context_.store.List(query)};
+    objects::TieredStore::TieredListing page = tiers_ != nullptr
+                                                   ? tiers_->ListWithTiers(query)
+                                                   : objects::TieredStore::TieredListing{context_.store.List(query)};
     page.is_cold.resize(page.listing.entries.size());
     more = page.listing.truncated;
     for (size_t i = 0; i < page.is_cold.size(); ++i) {
@@ -45,64 +44,92 @@ void IntelligentTiering::ForEachFile(const catalog::TableRecord& table,
 }
 
 Outcome IntelligentTiering::Run(const Subject& subject) {
-  Outcome outcome{.note = std::string(Obstacle(subject.table))};
-  const bool moves = outcome.note.empty();
+  Pass pass{subject, {.note = std::string(Obstacle(subject.table))}};
+  if (const std::optional<Instant> until = RestsUntil(subject.table.id)) {
+    pass.outcome.ComeBackBy(*until);
+    return pass.outcome;
+  }
+  Survey(pass);
+  if (!pass.out_of_time && !subject.dry_run) BeginRest(subject.table.id);
+  // A later start may bring a cold store, and nothing else would wake an idle table.
+  if (tiers_ == nullptr) pass.outcome.ComeBackBy(subject.Now() + std::chrono::days(1));
+  return pass.outcome;
+}
+
+std::optional<Instant> IntelligentTiering::RestsUntil(const catalog::TableId& table) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = rests_until_.find(table);
+  if (found == rests_until_.end() || found->second <= context_.clock.Now()) return std::nullopt;
+  return found->second;
+}
+
+void IntelligentTiering::BeginRest(const catalog::TableId& table) {
+  const std::scoped_lock lock(mutex_);
+  if (rests_until_.size() >= kMaxResting) rests_until_.clear();
+  rests_until_.insert_or_assign(table, context_.clock.Now() + kRest);
+}
+
+void IntelligentTiering::Survey(Pass& pass) const {
+  const Subject& subject = pass.subject;
+  const bool moves = Obstacle(subject.table).empty();
   if (!subject.dry_run) {
     reads_.Flush();
     if (moves) tiers_->Tidy(catalog::ParseLocation(subject.table.warehouse).bucket);
   }
   // What is left in here at the end is of files that are gone, or too old to matter.
   ReadLog::Times reads = reads_.Stored(subject.table.id);
+  if (!moves && reads.empty()) return;
   std::optional<Error> failure;
   size_t seen = 0;
-  if (moves || !reads.empty()) {
-    ForEachFile(subject.table, [&](const File& file) {
-      subject.report("files", seen, seen + 1);
-      ++seen;
-      // The catalog reads metadata files for its clients, and mostly from its cache, so they would always look idle.
-      if (file.info.size < kMinFileBytes || iceberg::IsMetadataFileName(file.path.key)) return;
-      const Instant used_at = UsedAt(reads, file.path.key, file.info);
-      if (subject.Now() < used_at + kArchiveAfter && reads.erase(file.path.key) > 0) {
-        outcome.ComeBackBy(used_at + kArchiveAfter);
-      }
-      try {
-        if (moves) Place(subject, file, used_at, outcome);
-      } catch (const Error& error) {
-        if (error.code() != Code::kCorrupt) throw;
-        failure = error;  // One damaged file does not hold up the others.
-      }
-    });
-  }
+  ForEachFile(subject.table, [&](const File& file) {
+    subject.report("files", seen, seen + 1);
+    ++seen;
+    // The catalog reads metadata files for its clients, and mostly from its cache, so they would always look idle.
+    if (file.info.size < kMinFileBytes || iceberg::IsMetadataFileName(file.path.key)) return;
+    const Instant used_at = UsedAt(reads, file.path.key, file.info);
+    if (subject.Now() < used_at + kArchiveAfter && reads.erase(file.path.key) > 0) {
+      pass.outcome.ComeBackBy(used_at + kArchiveAfter);
+    }
+    try {
+      if (moves) Place(pass, file, used_at);
+    } catch (const Error& error) {
+      if (error.code() != Code::kCorrupt) throw;
+      failure = error;  // One damaged file does not hold up the others.
+    }
+  });
   if (!subject.dry_run) reads_.Forget(subject.table.id, reads, subject.fence);
   if (failure) throw Error(*failure);
-  return outcome;
 }
 
-void IntelligentTiering::Place(const Subject& subject, const File& file, Instant used_at, Outcome& outcome) const {
-  const auto is_idle = [&] { return subject.Now() >= used_at + kInfrequentAfter; };
-  // The run may have been going for hours.
-  if (is_idle() && !file.is_cold) {
+void IntelligentTiering::Place(Pass& pass, const File& file, Instant used_at) const {
+  const Subject& subject = pass.subject;
+  const Instant now = subject.Now();
+  // It may have been read since the run began.
+  if (now >= used_at + kInfrequentAfter && !file.is_cold) {
     used_at = std::max(used_at, reads_.LastRead(subject.table.id, file.path.key).value_or(used_at));
   }
-  const bool idle = is_idle();
-  if (!idle) outcome.ComeBackBy(used_at + kInfrequentAfter);
+  const bool idle = now >= used_at + kInfrequentAfter;
+  if (!idle) pass.outcome.ComeBackBy(used_at + kInfrequentAfter);
   if (idle == file.is_cold) return;
-  if (subject.dry_run || (idle ? tiers_->MoveToCold(file.path, file.info) : tiers_->MoveToHot(file.path))) {
-    outcome.before.Add(static_cast<int64_t>(file.info.size));
-  } else if (idle) {
-    outcome.ComeBackBy(subject.Now() + kInfrequentAfter);  // It has just been replaced.
+  if (pass.deadline && now >= *pass.deadline) {
+    pass.out_of_time = true;
+    pass.outcome.ComeBackBy(now);
+    return;
   }
+  if (subject.dry_run || (idle ? tiers_->MoveToCold(file.path, file.info) : tiers_->MoveToHot(file.path))) {
+    pass.outcome.before.Add(static_cast<int64_t>(file.info.size));
+  } else if (idle) {
+    pass.outcome.ComeBackBy(now + kInfrequentAfter);  // It has just been replaced.
+  }
+  if (!pass.deadline) pass.deadline = now + kMovingTime;
 }
 
 std::function<bool(const iceberg::DataFile&)> IntelligentTiering::ColdFiles(const catalog::TableRecord& table) {
   if (tiers_ == nullptr || !tiers_->HasColdObjects(catalog::ParseLocation(table.warehouse).bucket)) return nullptr;
-  auto cold = std::make_shared<std::unordered_set<std::string>>();
-  ForEachFile(table, [&](const File& file) {
-    if (file.is_cold) cold->insert(file.path.Uri());
-  });
-  return [cold](const iceberg::DataFile& file) {
-    const std::optional<objects::ObjectPath> path = objects::ObjectPath::FromUri(file.path);
-    return path && cold->contains(path->Uri());
+  return [&tiers = *tiers_, warehouse = table.warehouse](const iceberg::DataFile& file) {
+    if (!catalog::IsInWarehouse(warehouse, file.path)) return false;
+    const std::optional<objects::Object> object = tiers.Open(catalog::ParseLocation(file.path));
+    return object && objects::TieredStore::IsCold(*object);
   };
 }
 

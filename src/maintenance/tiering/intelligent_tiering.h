@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <set>
 
 #include "maintenance/tiering/read_log.h"
@@ -22,6 +23,10 @@ class IntelligentTiering final : public Tiering {
   static constexpr Millis kInfrequentAfter = std::chrono::days(30);
   static constexpr Millis kArchiveAfter = std::chrono::days(90);
   static constexpr size_t kMaxRecalls = 10'000;  // Further files wait for the table's next run.
+  // A table's jobs take turns, so a run that has moved files for this long leaves the rest to the next.
+  static constexpr Millis kMovingTime = std::chrono::seconds(20);
+  // Each commit wakes a run, and a run lists the whole warehouse. It does so no more often than this.
+  static constexpr Millis kRest = std::chrono::hours(1);
 
   // `tiers` is the context's store, or null if there is no cold store.
   IntelligentTiering(const catalog::Context& context, objects::TieredStore* tiers, ReadLog& reads)
@@ -47,14 +52,26 @@ class IntelligentTiering final : public Tiering {
     bool is_cold = false;
   };
 
+  // The state of one run.
+  struct Pass {
+    const Subject& subject;
+    Outcome outcome;
+    std::optional<Instant> deadline;  // Set by the first move.
+    bool out_of_time = false;
+  };
+
+  void Survey(Pass& pass) const;
+  std::optional<Instant> RestsUntil(const catalog::TableId& table);
+  void BeginRest(const catalog::TableId& table);
   void ForEachFile(const catalog::TableRecord& table, const std::function<void(const File&)>& visit) const;
-  void Place(const Subject& subject, const File& file, Instant used_at, Outcome& outcome) const;
+  void Place(Pass& pass, const File& file, Instant used_at) const;
 
   catalog::Context context_;
   objects::TieredStore* tiers_;
   ReadLog& reads_;
   std::mutex mutex_;
   std::set<std::pair<std::string, std::string>> recalls_;  // Buckets and keys.
+  std::map<catalog::TableId, Instant> rests_until_;
 };
 
 }  // namespace firn::maintenance

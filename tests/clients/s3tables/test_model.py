@@ -14,6 +14,13 @@ IMPLEMENTED = {
     *["CreateTable", "GetTable", "ListTables", "RenameTable", "DeleteTable"],
     *["GetTableMetadataLocation", "UpdateTableMetadataLocation"],
     *["TagResource", "ListTagsForResource", "UntagResource"],
+    *["GetTableBucketMaintenanceConfiguration", "PutTableBucketMaintenanceConfiguration"],
+    *["GetTableMaintenanceConfiguration", "PutTableMaintenanceConfiguration", "GetTableMaintenanceJobStatus"],
+    *["GetTableRecordExpirationConfiguration", "PutTableRecordExpirationConfiguration"],
+    "GetTableRecordExpirationJobStatus",
+    *["GetTableBucketStorageClass", "PutTableBucketStorageClass", "GetTableStorageClass"],
+    *["GetTableBucketEncryption", "PutTableBucketEncryption", "DeleteTableBucketEncryption", "GetTableEncryption"],
+    *[f"{verb}TableBucketMetricsConfiguration" for verb in ("Get", "Put", "Delete")],
 }
 
 
@@ -47,7 +54,22 @@ def test_implemented_operations_reply_with_every_required_member(s3tables, s3):
     for operation in ("GetTableBucket", "ListNamespaces", "ListTables"):
         call(operation, **bucket)
     call("GetNamespace", **bucket, namespace="shop")
-    call("GetTable", **table)
+    by_arn = {"tableArn": call("GetTable", **table)["tableARN"]}
+    off = {"value": {"status": "disabled"}}
+    call("PutTableBucketMaintenanceConfiguration", **bucket, type="icebergUnreferencedFileRemoval", **off)
+    call("PutTableMaintenanceConfiguration", **table, type="icebergCompaction", **off)
+    call("PutTableRecordExpirationConfiguration", **by_arn, **off)
+    call("PutTableBucketStorageClass", **bucket, storageClassConfiguration={"storageClass": "STANDARD"})
+    call("PutTableBucketEncryption", **bucket, encryptionConfiguration={"sseAlgorithm": "AES256"})
+    call("PutTableBucketMetricsConfiguration", **bucket)
+    for subject in ("MaintenanceConfiguration", "StorageClass", "Encryption", "MetricsConfiguration"):
+        call(f"GetTableBucket{subject}", **bucket)
+    for subject in ("MaintenanceConfiguration", "MaintenanceJobStatus", "StorageClass", "Encryption"):
+        call(f"GetTable{subject}", **table)
+    for subject in ("Configuration", "JobStatus"):
+        call(f"GetTableRecordExpiration{subject}", **by_arn)
+    for subject in ("Encryption", "MetricsConfiguration"):
+        call(f"DeleteTableBucket{subject}", **bucket)
     copy = upload(s3, download(s3, call("GetTableMetadataLocation", **table)["metadataLocation"]))
     call("UpdateTableMetadataLocation", **table, versionToken=token, metadataLocation=copy)
     call("TagResource", resourceArn=arn, tags={"a": "b"})
@@ -66,15 +88,3 @@ def test_any_other_operation_is_refused_by_name(unchecked, operation):
     in_path = {name: "any" for name, shape in members.items() if shape.serialization.get("location") == "uri"}
     with refused("NotImplementedException", f": {operation} is not implemented"):
         getattr(unchecked, xform_name(operation))(**in_path)
-
-
-@pytest.mark.parametrize(
-    "setting",
-    [
-        {"encryptionConfiguration": {"sseAlgorithm": "aws:kms"}},
-        {"storageClassConfiguration": {"storageClass": "INTELLIGENT_TIERING"}},
-    ],
-)
-def test_a_setting_that_is_not_honoured_is_refused_by_name(s3tables, setting):
-    with refused("NotImplementedException", next(iter(setting))):
-        s3tables.create_table_bucket(name="never-created", **setting)

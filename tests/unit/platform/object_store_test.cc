@@ -2,6 +2,7 @@
 #include <map>
 
 #include "platform/objects/local/store.h"
+#include "platform/objects/tiered/store.h"
 #include "support/helpers.h"
 
 namespace firn::objects {
@@ -9,8 +10,33 @@ namespace {
 
 using Model = std::map<std::string, std::string>;
 
-class StoreContract : public ::testing::Test {
+enum class Backend { kLocal, kTiered };
+
+class StoreContract : public ::testing::TestWithParam<Backend> {
  protected:
+  StoreContract() { Restart(); }
+
+  void Restart() {
+    tiered.reset();
+    hot = OpenLocalStore(folder.path(), clock);
+    store = hot.get();
+    if (GetParam() == Backend::kTiered) store = &tiered.emplace(*hot, *cold);
+  }
+
+  // Sends the object to the other tier, if the store has two.
+  void Move(const std::string& key) {
+    const std::optional<Object> object = store->Open({"bucket", key});
+    if (!tiered || !object) return;
+    ASSERT_TRUE(tiered->MoveToHot({"bucket", key}) || tiered->MoveToCold({"bucket", key}, object->info));
+  }
+
+  void PutIf(const std::string& key, std::string_view content, const Precondition& precondition) {
+    const auto draft = store->Create({"bucket", key});
+    TextSource source(content);
+    draft->Append(source);
+    draft->Publish(precondition);
+  }
+
   std::optional<std::string> Get(const std::string& key) {
     const std::optional<Object> object = store->Open({"bucket", key});
     return object ? std::optional(ReadAll(*object->bytes, SIZE_MAX)) : std::nullopt;
@@ -35,8 +61,14 @@ class StoreContract : public ::testing::Test {
 
   testing::TempFolder folder;
   testing::ManualClock clock;
-  std::unique_ptr<ObjectStore> store = OpenLocalStore(folder.path(), clock);
+  std::unique_ptr<ObjectStore> hot;
+  std::unique_ptr<ObjectStore> cold = OpenLocalStore(folder.path() + "/cold", clock);
+  std::optional<TieredStore> tiered;
+  ObjectStore* store = nullptr;
 };
+
+INSTANTIATE_TEST_SUITE_P(Stores, StoreContract, ::testing::Values(Backend::kLocal, Backend::kTiered),
+                         [](const auto& test) { return test.param == Backend::kLocal ? "Local" : "Tiered"; });
 
 std::string AwkwardKey(testing::Dice& dice) {
   const std::vector<std::string> pieces = {"a",
@@ -71,7 +103,7 @@ std::vector<std::string> ListModel(const Model& model, const ListQuery& query) {
   return keys;
 }
 
-TEST_F(StoreContract, BehavesLikeASortedMapWhateverTheKeys) {
+TEST_P(StoreContract, BehavesLikeASortedMapWhateverTheKeys) {
   testing::Dice dice(3);
   Model model;
   for (int step = 0; step < 1200; ++step) {
@@ -83,6 +115,7 @@ TEST_F(StoreContract, BehavesLikeASortedMapWhateverTheKeys) {
     } else {
       store->Put({"bucket", key}, model[key] = std::to_string(step));
     }
+    if (dice.OneIn(3)) Move(key);
     const ListQuery query{"bucket", dice.OneIn(3) ? "" : key.substr(0, dice.Below(key.size() + 1)),
                           dice.Pick<std::string>({"", "/", "/", "a", "//"}), dice.OneIn(2) ? "" : AwkwardKey(dice),
                           1 + dice.Below(60)};
@@ -94,26 +127,61 @@ TEST_F(StoreContract, BehavesLikeASortedMapWhateverTheKeys) {
     store->Delete({"bucket", key}, {});
   }
   EXPECT_TRUE(std::filesystem::is_empty(folder.path() + "/objects"));
+  EXPECT_TRUE(cold->List({.bucket = "bucket"}).entries.empty());
 }
 
-TEST_F(StoreContract, AnOpenObjectKeepsItsBytes) {
+TEST_P(StoreContract, ConditionsSeeTheObjectWhereverItIs) {
+  const std::string etag = store->Put({"bucket", "k"}, "old").etag;
+  Move("k");
+  EXPECT_FAILS(PutIf("k", "new", {.must_be_absent = true}), kPreconditionFailed, "exists already");
+  EXPECT_FAILS(PutIf("k", "new", {.must_match = "other"}), kPreconditionFailed, "ETag");
+  EXPECT_FAILS(store->Delete({"bucket", "k"}, {.must_match = "other"}), kPreconditionFailed, "ETag");
+  EXPECT_EQ(Get("k"), "old");
+  PutIf("k", "new", {.must_match = etag});
+  Move("k");
+  EXPECT_EQ(Get("k"), "new");
+  store->Delete({"bucket", "k"}, {.must_match = "*"});
+  EXPECT_FAILS(PutIf("k", "new", {.must_match = "*"}), kNoSuchObject, "does not exist");
+}
+
+TEST_P(StoreContract, ACompletionCanBeRepeated) {
+  const Upload upload = store->BeginUpload({.path = {"bucket", "k"}});
+  const Completion completion{{PutPart(upload, "content")}};
+  const std::string etag = store->CompleteUpload(upload.path, upload.id, completion, {.must_be_absent = true}).etag;
+  Move("k");
+  EXPECT_EQ(store->CompleteUpload(upload.path, upload.id, completion, {.must_be_absent = true}).etag, etag);
+  EXPECT_EQ(Get("k"), "content");
+}
+
+TEST_P(StoreContract, AStartRemovesOnlyItsOwnLeftovers) {
+  const std::string own = folder.path() + "/spool/" + NewUuid();
+  const std::array others = {folder.path() + "/spool/mail", folder.path() + "/uploads/photo"};
+  for (const std::string& path : {own, others[0], others[1]}) std::ofstream(path) << "content";
+  Restart();
+  EXPECT_FALSE(std::filesystem::exists(own));
+  for (const std::string& path : others) EXPECT_TRUE(std::filesystem::exists(path)) << path;
+}
+
+TEST_P(StoreContract, AnOpenObjectKeepsItsBytes) {
   store->Put({"bucket", "k"}, "old");
+  Move("k");
   const Object opened = store->Open({"bucket", "k"}).value();
   store->Put({"bucket", "k"}, "newer");
   EXPECT_EQ(ReadAll(*opened.bytes, 10), "old");
 }
 
-TEST_F(StoreContract, AFileCopiedInWithoutItsAttributeIsAnObject) {
+TEST_P(StoreContract, AFileCopiedInWithoutItsAttributeIsAnObject) {
   std::filesystem::create_directories(folder.path() + "/objects/bucket/day=1%2F2");
   std::ofstream(folder.path() + "/objects/bucket/day=1%2F2/f") << "plain";
+  Move("day=1%2F2/f");
   EXPECT_EQ(Get("day=1%2F2/f"), "plain");
 }
 
-TEST_F(StoreContract, APartDamagedByAPowerCutIsNeverPublished) {
+TEST_P(StoreContract, APartDamagedByAPowerCutIsNeverPublished) {
   const Upload upload = store->BeginUpload({.path = {"bucket", "k"}});
   const PartClaim part = PutPart(upload, "content");
   std::fstream(folder.path() + "/uploads/" + upload.id + "/1", std::ios::in | std::ios::out) << "XX";
-  store = OpenLocalStore(folder.path(), clock);
+  Restart();
   EXPECT_FAILS(store->CompleteUpload(upload.path, upload.id, {{part}}, {}), kBadPart, "damaged");
   store->CompleteUpload(upload.path, upload.id, {{PutPart(upload, "content")}}, {});
   EXPECT_EQ(Get("k"), "content");

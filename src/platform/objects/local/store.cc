@@ -1,5 +1,6 @@
 #include "platform/objects/local/store.h"
 
+#include "platform/base/random.h"
 #include "platform/objects/local/attributes.h"
 #include "platform/objects/local/listing.h"
 #include "platform/objects/local/uploads.h"
@@ -15,7 +16,10 @@ class LocalStore final : public ObjectStore {
         tree_(File::EnsureFolder(folder + "/objects")),
         uploads_(File::EnsureFolder(folder + "/uploads"), spool_, tree_, clock) {
     CheckAttributesWork(spool_);
-    for (const FolderEntry& never_acknowledged : spool_.Entries()) spool_.RemoveTree(never_acknowledged.name);
+    // None of these was acknowledged. The name is checked because a folder such as /var has a spool of its own.
+    for (const FolderEntry& entry : spool_.Entries()) {
+      if (IsUuid(entry.name)) spool_.RemoveTree(entry.name);
+    }
   }
 
   std::optional<Object> Open(const ObjectPath& path) override { return tree_.Open(path); }

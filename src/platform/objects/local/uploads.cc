@@ -19,6 +19,8 @@ constexpr const char* kDescription = "upload.json";
 constexpr size_t kMaxDescriptionBytes = 1 << 20;
 constexpr size_t kIdLength = 44;
 
+bool IsUploadId(const std::string& text) { return text.size() == kIdLength && FromHex(text); }
+
 std::string Describe(const Upload& upload) {
   JsonWriter out;
   out.BeginObject().Member("bucket", upload.path.bucket).Member("key", upload.path.key);
@@ -57,7 +59,8 @@ void CheckIntact(File file, const PartClaim& part) {
 Uploads::Uploads(File root, const File& spool, Tree& tree, const Clock& clock)
     : root_(std::move(root)), spool_(spool), tree_(tree), clock_(clock), process_mark_(ToHex(RandomBytes(8))) {
   for (const FolderEntry& entry : root_.Entries()) {
-    if (!Find(entry.name)) root_.RemoveTree(entry.name);  // Half begun or half removed at a crash.
+    if (IsUploadId(entry.name) && !Find(entry.name))
+      root_.RemoveTree(entry.name);  // Half begun or half removed at a crash.
   }
 }
 
@@ -74,7 +77,7 @@ Upload Uploads::Begin(Upload upload) {
 }
 
 std::optional<Upload> Uploads::Find(const std::string& id) const {
-  if (id.size() != kIdLength || !FromHex(id)) return std::nullopt;
+  if (!IsUploadId(id)) return std::nullopt;
   std::optional<File> file = root_.OpenIfPresent(id + "/" + kDescription, O_RDONLY);
   if (!file) return std::nullopt;
   const std::string text = ReadAll(FileBytes(std::move(*file)), kMaxDescriptionBytes);

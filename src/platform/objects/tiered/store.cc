@@ -27,13 +27,36 @@ bool IsStill(const std::optional<Object>& object, const ObjectInfo& expected) {
   return object && identity(object->info) == identity(expected);
 }
 
+// An object's bytes, checked against its checksum if it has one of the whole. A multipart upload has no other proof.
+class CheckedSource final : public Source {
+ public:
+  explicit CheckedSource(const Object& object)
+      : bytes_(*object.bytes, 0, object.bytes->size()), checksum_(object.info.checksum) {
+    if (checksum_ && checksum_->parts == 0) hasher_ = Hasher::For(checksum_->algorithm);
+  }
+
+  size_t Read(std::span<char> into) override {
+    const size_t count = bytes_.Read(into);
+    if (hasher_) hasher_->Update({into.data(), count});
+    return count;
+  }
+
+  // Once, at the end.
+  bool Matches() { return !hasher_ || (checksum_ && hasher_->Finish() == checksum_->digest); }
+
+ private:
+  RangeSource bytes_;
+  std::optional<aws::Checksum> checksum_;
+  std::unique_ptr<Hasher> hasher_;
+};
+
 void Copy(const ObjectPath& path, const Object& object, Draft& draft) {
-  RangeSource source(*object.bytes, 0, object.bytes->size());
+  CheckedSource source(object);
   draft.Append(source);
   ObjectInfo& copy = draft.Seal();
   const bool etag_is_md5 = object.info.etag.find('-') == std::string::npos;
-  if (etag_is_md5 && copy.etag != object.info.etag) {
-    Fail(Code::kCorrupt, "the bytes of {} no longer match its ETag, so it stays where it is", path.Uri());
+  if ((etag_is_md5 && copy.etag != object.info.etag) || !source.Matches()) {
+    Fail(Code::kCorrupt, "the bytes of {} no longer match its ETag or checksum, so it stays where it is", path.Uri());
   }
   copy = object.info;
 }

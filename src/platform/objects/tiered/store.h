@@ -8,8 +8,8 @@ namespace firn::objects {
 
 // Two stores that look like one. An object is in the hot store, or else under the same path in the cold one.
 //
-// Where both have it, the hot one counts. A move or overwrite publishes before it deletes, and a deletion takes the cold
-// copy first, so every state in between, and therefore after a crash, is a right one.
+// Where both have it, the hot one counts. A move or overwrite publishes before it deletes, and a deletion takes the
+// cold copy first, so every state in between, and therefore after a crash, is a right one.
 class TieredStore final : public ObjectStore {
  public:
   // Both must keep the ETag and time that are set on a sealed draft. Fails if objects are in another cold store.

@@ -1,4 +1,4 @@
-#include "maintenance/tiering/storage_settings.h"
+#include "maintenance/storage/settings.h"
 
 #include "catalog/state/setting_rows.h"
 #include "platform/base/json_writer.h"

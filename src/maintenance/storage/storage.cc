@@ -1,4 +1,4 @@
-#include "maintenance/tiering/storage.h"
+#include "maintenance/storage/storage.h"
 
 #include "catalog/state/setting_rows.h"
 #include "platform/base/log.h"
@@ -14,6 +14,7 @@ constexpr const char* kCannotFlush = "cannot record which files were read";
 
 Storage::Storage(catalog::Catalog& catalog, const StorageOptions& options)
     : catalog_(catalog),
+      automatic_(options.automatic),
       settings_(catalog, options.check_encryption, [this] { OnMetricsChange(); }),
       reads_(catalog.context),
       tiering_(catalog.context, options.tiers, reads_),
@@ -24,10 +25,7 @@ Storage::Storage(catalog::Catalog& catalog, const StorageOptions& options)
   measuring_.emplace("cannot measure the tables", std::nullopt,
                      [this](const std::stop_token& stop) { metrics_.Measure(stop); });
   if (options.tiers == nullptr) return;
-  recalling_.emplace("cannot bring files back", std::nullopt, [this](const std::stop_token& stop) {
-    while (!stop.stop_requested() && tiering_.RecallOne()) {
-    }
-  });
+  recalling_.emplace("cannot bring files back", std::nullopt, [this](const std::stop_token& stop) { Recall(stop); });
 }
 
 Storage::~Storage() {
@@ -37,6 +35,13 @@ Storage::~Storage() {
     reads_.Flush();
   } catch (const std::exception& error) {
     Log(LogLevel::kWarning, kCannotFlush).With("error", error.what());
+  }
+}
+
+void Storage::Recall(const std::stop_token& stop) {
+  // First, so that after a crash a job still knows to send the file away again, and when.
+  reads_.Flush();
+  while (!stop.stop_requested() && tiering_.RecallOne()) {
   }
 }
 
@@ -89,7 +94,11 @@ std::string_view Storage::StorageClassOf(const catalog::TableRecord& table) {
 StorageStatus Storage::StatusOf(const access::Caller& caller, const catalog::TableName& name) {
   const catalog::TableRecord table =
       catalog_.finder.Table(caller, name, catalog::Kind::kTable, {"s3tables:GetTableStorageClass"});
-  return {StorageClassOf(table), tiering_.Measure(table), ProfileOf(table).tiered ? tiering_.Obstacle(table) : ""};
+  StorageStatus status{StorageClassOf(table), tiering_.Measure(table)};
+  if (status.storage_class != kIntelligentTiering) return status;
+  status.note = tiering_.Obstacle(table);
+  if (status.note.empty() && !automatic_) status.note = "nothing moves, because automatic maintenance is off";
+  return status;
 }
 
 std::vector<Metrics::Family> Storage::Scrape() {

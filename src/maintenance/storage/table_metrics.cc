@@ -1,7 +1,7 @@
-#include "maintenance/tiering/table_metrics.h"
+#include "maintenance/storage/table_metrics.h"
 
 #include "maintenance/run.h"
-#include "maintenance/tiering/storage_settings.h"
+#include "maintenance/storage/settings.h"
 #include "platform/base/log.h"
 
 namespace firn::maintenance {
@@ -113,7 +113,7 @@ void TableMetrics::Measure(const std::stop_token& stop) {
 void TableMetrics::MeasureIfStale(const Listed& table) {
   const catalog::Context& context = catalog_.context;
   const Figures figures = FiguresOf(table.id);
-  const int64_t changes = table.revision + table.last_run + figures.requests[kRead] + figures.requests[kWrite];
+  const int64_t changes = table.revision + table.last_run + figures.requests[kWrite];
   const Instant start = context.clock.Now();
   Measurement next = figures.measured.value_or(Measurement());
   if (start < next.rests_until || (changes == next.changes && start < next.at + kFreshFor)) return;
@@ -141,7 +141,8 @@ void TableMetrics::AddCompactions(const catalog::TableId& table, Measurement& me
     measurement.last_run = row.Integer();
     const JsonDocument document(row.Text());
     const Run run = Run::Read(document.root());
-    if (run.step != Step::kCompaction) continue;
+    // Prometheus takes a counter that falls for one that began again at zero, and the history is not complete.
+    if (run.step != Step::kCompaction || run.ended_at < started_at_) continue;
     measurement.compacted.files += run.outcome.before.files;
     measurement.compacted.bytes += run.outcome.before.bytes;
   }

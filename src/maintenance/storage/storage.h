@@ -1,14 +1,15 @@
 #pragma once
 
-#include "maintenance/tiering/chore.h"
-#include "maintenance/tiering/storage_settings.h"
-#include "maintenance/tiering/table_metrics.h"
+#include "maintenance/storage/settings.h"
+#include "maintenance/storage/table_metrics.h"
+#include "platform/jobs/chore.h"
 
 namespace firn::maintenance {
 
 struct StorageOptions {
   objects::TieredStore* tiers = nullptr;  // The catalog's store, if there is a cold one.
   objects::EncryptionCheck check_encryption;
+  bool automatic = true;   // Whether maintenance runs unasked, which is the only way that tiering does.
   bool background = true;  // Otherwise reads are flushed, files recalled and tables measured only on request.
 };
 
@@ -31,6 +32,8 @@ class Storage final : public catalog::WarehouseWatcher {
   TableMetrics& metrics() { return metrics_; }
 
   StorageStatus StatusOf(const access::Caller& caller, const catalog::TableName& name);
+  // Brings back the cold files that clients have read.
+  void Recall(const std::stop_token& stop = {});
   // Has the tables measured afterwards, for the next scrape.
   std::vector<Metrics::Family> Scrape();
 
@@ -50,6 +53,7 @@ class Storage final : public catalog::WarehouseWatcher {
   void OnMetricsChange();
 
   catalog::Catalog& catalog_;
+  const bool automatic_;
   StorageSettings settings_;
   ReadLog reads_;
   IntelligentTiering tiering_;
@@ -59,9 +63,9 @@ class Storage final : public catalog::WarehouseWatcher {
   std::unordered_map<std::string, Profile> profiles_;  // By the table's id.
   uint64_t metrics_changes_ = 0;
 
-  std::optional<Chore> flushing_;
-  std::optional<Chore> recalling_;
-  std::optional<Chore> measuring_;
+  std::optional<jobs::Chore> flushing_;
+  std::optional<jobs::Chore> recalling_;
+  std::optional<jobs::Chore> measuring_;
 };
 
 }  // namespace firn::maintenance

@@ -14,7 +14,8 @@ class TableMetrics {
 
   enum Direction : size_t { kRead, kWrite };
 
-  TableMetrics(catalog::Catalog& catalog, const IntelligentTiering& tiering) : catalog_(catalog), tiering_(tiering) {}
+  TableMetrics(catalog::Catalog& catalog, const IntelligentTiering& tiering)
+      : catalog_(catalog), tiering_(tiering), started_at_(catalog.context.clock.Now()) {}
 
   void Count(const catalog::TableId& table, Direction direction, uint64_t bytes);
 
@@ -36,7 +37,7 @@ class TableMetrics {
   struct Measurement {
     TierAmounts tiers;
     size_t snapshots = 0;
-    Amount compacted;  // In all the runs up to last_run.
+    Amount compacted;  // In the runs since the server started, up to last_run.
     int64_t last_run = 0;
     int64_t changes = 0;  // Any change to the table raises this.
     Instant at;
@@ -56,6 +57,7 @@ class TableMetrics {
 
   catalog::Catalog& catalog_;
   const IntelligentTiering& tiering_;
+  const Instant started_at_;
   std::mutex mutex_;
   std::map<catalog::TableId, Figures> figures_;
 };

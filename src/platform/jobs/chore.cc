@@ -1,8 +1,8 @@
-#include "maintenance/tiering/chore.h"
+#include "platform/jobs/chore.h"
 
 #include "platform/base/log.h"
 
-namespace firn::maintenance {
+namespace firn::jobs {
 
 Chore::Chore(std::string failure_message, std::optional<Millis> interval, Work work)
     : failure_message_(std::move(failure_message)),
@@ -36,4 +36,4 @@ void Chore::Run(const std::stop_token& stop) {
   }
 }
 
-}  // namespace firn::maintenance
+}  // namespace firn::jobs

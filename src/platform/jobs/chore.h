@@ -8,7 +8,7 @@
 
 #include "platform/base/clock.h"
 
-namespace firn::maintenance {
+namespace firn::jobs {
 
 // Does a piece of work on a thread of its own, when poked and at an interval. A failure is logged. Thread-safe.
 class Chore {
@@ -31,4 +31,4 @@ class Chore {
   std::jthread thread_;
 };
 
-}  // namespace firn::maintenance
+}  // namespace firn::jobs
