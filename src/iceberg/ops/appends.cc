@@ -21,8 +21,8 @@ bool Take(const Snapshot& snapshot, Appends& appends) {
 }
 
 bool Take(const SetRef& move, Appends& appends) {
-  if (std::ranges::count(appends.snapshots, move.ref.snapshot_id, &Snapshot::id) == 0) return false;
   if (move.ref.is_tag) return true;
+  if (std::ranges::count(appends.snapshots, move.ref.snapshot_id, &Snapshot::id) == 0) return false;
   if (!appends.branch) appends.branch = move.name;
   return appends.branch == move.name;
 }
@@ -30,11 +30,14 @@ bool Take(const SetRef& move, Appends& appends) {
 bool Take(const Update& update, Appends& appends) {
   if (const auto* add = std::get_if<AddSnapshot>(&update)) return Take(add->snapshot, appends);
   if (const auto* move = std::get_if<SetRef>(&update)) return Take(*move, appends);
-  if (IsOneOf<AddSchema, SetCurrentSchema, AddSpec, SetDefaultSpec, AddSortOrder, SetDefaultSortOrder>(update)) {
+  // The snapshots are all written again in one format version.
+  const bool upgrades_first = IsOneOf<UpgradeFormatVersion>(update) && appends.snapshots.empty();
+  if (upgrades_first ||
+      IsOneOf<AddSchema, SetCurrentSchema, AddSpec, SetDefaultSpec, AddSortOrder, SetDefaultSortOrder>(update)) {
     appends.layout_updates.push_back(update);
     return true;
   }
-  return IsOneOf<SetProperties, RemoveProperties, SetStatistics>(update);
+  return IsOneOf<SetProperties, RemoveProperties, SetStatistics, RemoveStatistics>(update);
 }
 
 }  // namespace

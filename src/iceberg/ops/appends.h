@@ -12,7 +12,7 @@ namespace firn::iceberg {
 struct Appends {
   std::vector<const Snapshot*> snapshots;  // At least one. Each is the parent of the next.
   std::optional<std::string> branch;       // Nothing if they are only staged.
-  std::vector<Update> layout_updates;      // Those to the schema, spec and sort order.
+  std::vector<Update> layout_updates;      // Those to the format version, schema, spec and sort order.
 };
 
 // Nothing if the change has a snapshot of another kind, or an update whose meaning depends on the table's files.

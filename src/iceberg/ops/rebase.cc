@@ -23,14 +23,13 @@ bool IsOvertaken(const TableMetadata& table, const Snapshot& snapshot, const Sna
   return table.format_version > 2 && snapshot.first_row_id.value_or(-1) < table.next_row_id;
 }
 
-// It looks back no further than the first snapshot that says no.
-bool OnlyMaintenanceOvertook(const TableMetadata& table, const Snapshot& snapshot) {
+// On any branch. It looks back no further than the first snapshot that says no.
+bool OnlyMaintenanceTookNumbers(const TableMetadata& table, const Snapshot& snapshot) {
+  if (table.format_version == 1) return true;
   bool any = false;
   bool all = true;
   table.snapshots.FindLast([&](const Snapshot& other) {
-    const bool writer_saw_it = table.format_version == 1 ? other.id == snapshot.parent_id
-                                                         : other.sequence_number < snapshot.sequence_number;
-    if (writer_saw_it) return true;
+    if (other.sequence_number < snapshot.sequence_number) return true;  // The writer saw it.
     any = true;
     all = IsMaintenance(&other);
     return !all;
@@ -179,7 +178,7 @@ std::optional<Change> RebaseAppend(FileIo& io, const TableMetadata& table, const
   const bool opted_in = EqualsIgnoringCase(property::Text(table.properties, kRebaseAppendsProperty), "true");
   if (table.FindSnapshot(first.id) != nullptr)
     return IsReplay(table, *appends, head, opted_in) ? std::optional(Change()) : std::nullopt;
-  if (!opted_in && !OnlyMaintenanceOvertook(table, first)) return std::nullopt;
+  if (!opted_in && !OnlyMaintenanceTookNumbers(table, first)) return std::nullopt;
 
   const Snapshot* base = first.parent_id ? table.FindSnapshot(*first.parent_id) : nullptr;
   if (first.parent_id && base == nullptr) return std::nullopt;
@@ -192,7 +191,7 @@ std::optional<Change> RebaseAppend(FileIo& io, const TableMetadata& table, const
   if (!requirements) return std::nullopt;
   for (const Requirement& requirement : *requirements) Check(requirement, table);
 
-  // The new files may be of a schema or spec that the same change adds.
+  // The new files may be of a version, schema or spec that the same change adds.
   TableMetadata evolved = Apply(table, appends->layout_updates, {table.last_updated_ms});
   const std::vector<Edit> edits = ReadEdits(io, evolved, *appends, base, head);
   const Snapshot* onto = head != nullptr ? table.FindSnapshot(head->snapshot_id) : base;

@@ -12,6 +12,33 @@ namespace {
 
 using Paths = std::unordered_set<std::string>;
 
+// Only where the bounds that follow from a partition value are themselves values of the column's type.
+bool GivesBounds(const Transform& transform) {
+  using enum TransformKind;
+  const TransformKind kind = transform.kind;
+  return kind == kIdentity || kind == kYear || kind == kMonth || kind == kDay || kind == kHour;
+}
+
+// A bound can be the very value that someone asked to have erased. What the entry's partition tells anyway takes its
+// place, as PyIceberg goes by bounds alone to see whether a removed file conflicts with its own overwrite.
+void BlurBounds(const TableMetadata& table, DataFile& file) {
+  const std::vector<PartitionField>& parts = SpecOf(table, file.spec_id).fields;
+  for (ColumnMetrics& metrics : file.metrics) {
+    if (metrics.id == kDeletedPathColumn) continue;
+    metrics.lower_bound.reset();
+    metrics.upper_bound.reset();
+    for (size_t i = 0; i < std::min(parts.size(), file.partition.size()); ++i) {
+      if (parts[i].source_id != metrics.id || !GivesBounds(parts[i].transform)) continue;
+      const Field* column = table.CurrentSchema().Find(metrics.id);
+      if (column == nullptr) continue;
+      const ColumnRange range =
+          RangeBeforeTransform(parts[i].transform, column->type, ColumnRange::Exactly(file.partition[i]));
+      if (range.lower) metrics.lower_bound = ToBytes(*range.lower, column->type);
+      if (range.upper) metrics.upper_bound = ToBytes(*range.upper, column->type);
+    }
+  }
+}
+
 class Remover {
  public:
   Remover(FileIo& io, const TableMetadata& table, const Edit& edit, SnapshotId snapshot, ManifestOutput& output,
@@ -114,12 +141,7 @@ class Remover {
       removed_data_.insert(entry.file.path);
       Watch(entry.file);
     }
-    // A bound can be the very value that someone asked to have erased.
-    for (ColumnMetrics& metrics : entry.file.metrics) {
-      if (metrics.id == kDeletedPathColumn) continue;
-      metrics.lower_bound.reset();
-      metrics.upper_bound.reset();
-    }
+    BlurBounds(table_, entry.file);
   }
 
   FileIo& io_;

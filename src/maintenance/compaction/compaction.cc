@@ -25,6 +25,8 @@ using Replacements = std::vector<std::unique_ptr<Replacement>>;
 constexpr int kMaxPasses = 8;
 constexpr int64_t kSmallManifestsToMerge = 20;
 constexpr Millis kRetryAfter{5000};
+// An automatic run then makes room for other jobs, and plans again with the partitions that have become due.
+constexpr Millis kTurn{20'000};
 // A group below this cannot keep the cores busy, so several are rewritten at once, each with at least that memory.
 constexpr int64_t kLightGroupBytes = 8 << 20;
 constexpr size_t kLightGroupMemoryBytes = 64 << 20;
@@ -48,7 +50,7 @@ class Compaction {
  public:
   Compaction(iceberg::TableHandle& table, const CompactionOptions& options, const Clock& clock,
              const iceberg::ProgressReport& report)
-      : handle_(table), io_(table.files()), options_(options), clock_(clock), report_(report) {}
+      : handle_(table), io_(table.files()), options_(options), clock_(clock), report_(report), began_(clock.Now()) {}
 
   // What a pass writes can be due in turn, as its size is not known beforehand.
   Outcome Run() {
@@ -70,6 +72,7 @@ class Compaction {
     if (head_ == nullptr) return false;
     last_ = head_->id;
     alone_ = true;
+    gives_way_ = false;
 
     const Listing listing(io_, table_, *head_);
     std::vector<Group> groups = ChooseGroups(listing);
@@ -81,8 +84,11 @@ class Compaction {
     for (std::vector<Group>& some : PlanCommits(std::move(groups), options_)) {
       ReadMetrics(io_, table_, listing.manifests, some);
       if (const Replacements replacements = Rewrite(std::move(some)); !replacements.empty()) Commit(replacements);
+      if (options_.thorough || last_ == head_->id || clock_.Now() < began_ + kTurn) continue;
+      outcome_.ComeBackBy(clock_.Now());
+      return false;
     }
-    if (last_ == head_->id) Tidy(listing);
+    if (last_ == head_->id && !gives_way_) Tidy(listing);
     return alone_ && last_ != head_->id;
   }
 
@@ -103,7 +109,8 @@ class Compaction {
       waiting += group.tasks.size();
       return true;
     });
-    if (waiting > 0) notes_.push_back(fmt::format("{} files wait in partitions that are being overwritten", waiting));
+    gives_way_ = waiting > 0;
+    if (gives_way_) notes_.push_back(fmt::format("{} files wait in partitions that are being overwritten", waiting));
     return std::move(plan.groups);
   }
 
@@ -136,7 +143,7 @@ class Compaction {
   // Null if there is nothing to commit.
   std::unique_ptr<Replacement> Rewrite(Group group, size_t memory_bytes) {
     Report(0);
-    const bool must_shrink = group.only_merges && group.tasks.front().data.file.spec_id == table_.default_spec_id;
+    const bool must_shrink = group.only_merges && !group.ChangesSpec();
     const size_t inputs = group.tasks.size();
     try {
       auto replacement = std::make_unique<Replacement>(
@@ -223,6 +230,7 @@ class Compaction {
   const CompactionOptions& options_;
   const Clock& clock_;
   const iceberg::ProgressReport& report_;
+  const Instant began_;
 
   // Of the present pass.
   TableMetadata table_;
@@ -230,6 +238,7 @@ class Compaction {
   RowOrder order_ = RowOrder::kAsStored;
   iceberg::SnapshotId last_;  // The head, or the last snapshot that the pass made.
   bool alone_ = true;
+  bool gives_way_ = false;  // To a writer that overwrites, whom any commit can cost a 409.
   std::vector<std::string> notes_;
 
   Outcome outcome_;

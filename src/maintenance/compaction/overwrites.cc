@@ -55,7 +55,7 @@ RecentOverwrites::RecentOverwrites(iceberg::FileIo& io, const iceberg::TableMeta
 std::optional<Instant> RecentOverwrites::WaitUntil(const Group& group) const {
   const iceberg::DataFile& any = group.tasks.front().data.file;
   const auto quiet_at = quiet_at_.find(iceberg::PartitionKey(any.spec_id, any.partition));
-  if (quiet_at == quiet_at_.end()) return std::nullopt;
+  if (quiet_at == quiet_at_.end() || group.tasks.size() >= kMostFilesWaiting) return std::nullopt;
 
   std::unordered_set<iceberg::SnapshotId> young;
   table_.snapshots.FindLast([&](const Snapshot& snapshot) {

@@ -15,10 +15,12 @@ class RecentOverwrites {
  public:
   static constexpr Millis kQuietTime{20'000};
   static constexpr Millis kLongestWait{600'000};
+  // A writer that keeps rewriting most files also keeps them young.
+  static constexpr size_t kMostFilesWaiting = 1000;
 
   RecentOverwrites(iceberg::FileIo& io, const iceberg::TableMetadata& table, const iceberg::Snapshot& head, Instant now);
 
-  // Nothing if the group's partition is quiet, or most of its files have waited long enough.
+  // Nothing if the group's partition is quiet, or its files are too many, or most have waited long enough.
   std::optional<Instant> WaitUntil(const Group& group) const;
 
  private:

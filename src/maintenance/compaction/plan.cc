@@ -1,8 +1,11 @@
 #include "maintenance/compaction/plan.h"
 
+#include <cmath>
 #include <map>
 #include <span>
 #include <unordered_map>
+
+#include "iceberg/ops/pruner.h"
 
 namespace firn::maintenance {
 namespace {
@@ -67,15 +70,21 @@ class Planner {
   }
 
   // How many of the smallest to merge. A file joins only others that together are as large, so it moves up a tier, to
-  // twice its size or more, each time that it is written. Tiny files cost too little to be kept apart.
+  // twice its size or more, each time that it is written. Tiny files cost too little to be kept apart. Where each file
+  // is in a tier of its own, the two tiers that are nearest become one.
   size_t CountToMerge(std::span<const Candidate> small) const {
     if (options_.thorough) return small.size() > 1 ? small.size() : 0;
     if (small.size() < kSmallFilesToMerge) return 0;
     const int64_t tiny = std::min(kTinyBytes, options_.target_file_bytes / 32);
     size_t count = 0;
-    int64_t smaller = 0;
-    for (size_t i = 0; i < small.size(); smaller = Plus(smaller, small[i++].bytes())) {
-      if (i > 0 && small[i].bytes() <= std::max(tiny, smaller)) count = i + 1;
+    double least_step = HUGE_VAL;
+    int64_t smaller = Plus(0, small.front().bytes());
+    for (size_t i = 1; i < small.size(); smaller = Plus(smaller, small[i++].bytes())) {
+      const auto bytes = static_cast<double>(small[i].bytes());
+      const double step = small[i].bytes() <= tiny ? 1 : std::max(1.0, bytes / (static_cast<double>(smaller) + 1));
+      if (step > least_step) continue;
+      least_step = step;
+      count = i + 1;
     }
     return count;
   }
@@ -99,6 +108,18 @@ class Planner {
     return Choose(ascending);
   }
 
+  // Equality deletes reach only files of their own spec. A writer that began before the spec changed goes on writing
+  // them for the old one, so its upserts would double any row that had been moved.
+  iceberg::SpecId OutputSpec(iceberg::SpecId own) const {
+    if (options_.thorough || own == table_.default_spec_id) return table_.default_spec_id;
+    const auto can_be_computed = [this](const iceberg::PartitionField& field) {
+      const iceberg::TransformKind kind = field.transform.kind;
+      return kind == iceberg::TransformKind::kVoid ||
+             (kind != iceberg::TransformKind::kUnknown && table_.CurrentSchema().Find(field.source_id) != nullptr);
+    };
+    return std::ranges::all_of(SpecOf(table_, own).fields, can_be_computed) ? own : table_.default_spec_id;
+  }
+
   // In the order of writing, which keeps rows of about the same time together.
   void AddGroups(std::vector<Candidate> chosen) {
     std::ranges::sort(chosen, {}, [](const Candidate& one) { return std::pair(one.task->data.data_sequence, one.task); });
@@ -113,6 +134,7 @@ class Planner {
       if (bytes / kMaxTargetSizes >= options_.target_file_bytes || group.tasks.size() == kMaxFiles) close();
       bytes = Plus(bytes, one.bytes());
       if (one.is_due || !one.task->deletes.empty()) group.only_merges = false;
+      if (group.tasks.empty()) group.output_spec = OutputSpec(one.task->data.file.spec_id);
       group.tasks.push_back(std::move(*one.task));
     }
     close();
@@ -145,7 +167,7 @@ Plan PlanGroups(const iceberg::TableMetadata& table, std::vector<FileTask> tasks
 }
 
 std::vector<std::vector<Group>> PlanCommits(std::vector<Group> groups, const CompactionOptions& options) {
-  // The quickest first, so that a large partition does not keep small ones waiting.
+  // The quickest first, and in a smaller commit, so that a large partition does not keep small ones waiting.
   std::multimap<int64_t, Group> by_size;
   for (Group& group : groups) {
     const int64_t bytes = group.Bytes();
@@ -157,7 +179,8 @@ std::vector<std::vector<Group>> PlanCommits(std::vector<Group> groups, const Com
   for (auto& [group_bytes, group] : by_size) {
     bytes = Plus(bytes, group_bytes);
     files += group.tasks.size();
-    if (commits.empty() || bytes / kMaxTargetSizes > options.target_file_bytes || files > kMaxFiles) {
+    const int64_t target_sizes = commits.size() == 1 ? 1 : kMaxTargetSizes;
+    if (commits.empty() || bytes / target_sizes > options.target_file_bytes || files > kMaxFiles) {
       commits.emplace_back();
       bytes = group_bytes;
       files = group.tasks.size();

@@ -11,8 +11,10 @@ namespace firn::maintenance {
 // Files of one partition that are rewritten together.
 struct Group {
   std::vector<iceberg::FileTask> tasks;
+  iceberg::SpecId output_spec;
   bool only_merges = true;  // It is worth nothing unless it ends as fewer files.
 
+  bool ChangesSpec() const { return tasks.front().data.file.spec_id != output_spec; }
   int64_t Bytes() const;
   int64_t Rows() const;
 };

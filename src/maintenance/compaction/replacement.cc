@@ -41,9 +41,10 @@ void Uncommitted::Reset(std::vector<DataFile> files) {
   }
 }
 
-Replacement::Replacement(iceberg::FileIo& io, const iceberg::TableMetadata& table, int64_t sequence, Group group,
+Replacement::Replacement(iceberg::FileIo& io, iceberg::TableMetadata table, int64_t sequence, Group group,
                          const iceberg::RewriteOptions& options)
-    : io_(io), sequence_(sequence), output_spec_(table.default_spec_id), group_(std::move(group)), outputs_(io) {
+    : io_(io), sequence_(sequence), group_(std::move(group)), outputs_(io) {
+  table.default_spec_id = group_.output_spec;
   iceberg::Rewritten rewritten = iceberg::RewriteFiles(io, table, group_.tasks, options);
   outputs_.Reset(std::move(rewritten.files));
   moves_ = std::move(rewritten.moves);
@@ -84,7 +85,7 @@ std::optional<std::vector<iceberg::RowDeletes>> Replacement::CatchUp(const icebe
 bool Replacement::KeysStillApply(const iceberg::TableMetadata& table, const FileTask& read, const FileTask& now) const {
   const auto reaches_outputs = [&](const ManifestEntry* late) {
     const iceberg::SpecId spec = late->file.spec_id;
-    return late->data_sequence > sequence_ && (spec == output_spec_ || IsUnpartitioned(SpecOf(table, spec)));
+    return late->data_sequence > sequence_ && (spec == group_.output_spec || IsUnpartitioned(SpecOf(table, spec)));
   };
   return OnlyIn(read, now, Content::kEqualityDeletes).empty() &&
          std::ranges::all_of(OnlyIn(now, read, Content::kEqualityDeletes), reaches_outputs);

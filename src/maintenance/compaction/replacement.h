@@ -36,7 +36,7 @@ class Replacement {
   using TasksByPath = std::multimap<std::string_view, const iceberg::FileTask*>;
 
   // Rewrites the group, as it was in the snapshot with that sequence number.
-  Replacement(iceberg::FileIo& io, const iceberg::TableMetadata& table, int64_t sequence, Group group,
+  Replacement(iceberg::FileIo& io, iceberg::TableMetadata table, int64_t sequence, Group group,
               const iceberg::RewriteOptions& options);
 
   // The rows to delete from the new files, so that they hold what the old ones hold now. Nothing if no deletes can make
@@ -57,7 +57,6 @@ class Replacement {
 
   iceberg::FileIo& io_;
   int64_t sequence_;
-  iceberg::SpecId output_spec_;
   Group group_;
   Uncommitted outputs_;
   std::unique_ptr<iceberg::RowMoves> moves_;

@@ -3,7 +3,6 @@
 #include <unordered_set>
 
 #include "iceberg/ops/commit.h"
-#include "iceberg/ops/history.h"
 #include "iceberg/ops/maintenance_mark.h"
 #include "iceberg/ops/pruner.h"
 #include "iceberg/ops/snapshot_builder.h"
@@ -22,14 +21,13 @@ using iceberg::TableMetadata;
 const iceberg::Snapshot* MainOf(const TableMetadata& table) { return HeadOf(table, std::string(iceberg::kMainBranch)); }
 
 // Each attempt compares the head's files with those that were read. That costs the same however many commits came
-// between, and does not rest on what they say of themselves.
+// between, and rests neither on what they say of themselves nor on their being retained.
 class Swapper {
  public:
   Swapper(iceberg::TableHandle& table, const TableMetadata& read,
           const std::vector<std::unique_ptr<Replacement>>& replacements)
       : handle_(table),
         read_(read),
-        read_id_(MainOf(read)->id),
         sequence_(MainOf(read)->sequence_number.value_or(0)),
         replacements_(replacements),
         carried_(table.files()) {}
@@ -57,8 +55,7 @@ class Swapper {
     included_.clear();
     result_ = {};
     const iceberg::Snapshot* head = MainOf(table);
-    if (head == nullptr || table.format_version != read_.format_version || !SnapshotsSince(table, head->id, read_id_))
-      return std::nullopt;
+    if (head == nullptr || table.format_version != read_.format_version) return std::nullopt;
 
     const Listing listing(handle_.files(), table, *head);
     Edit edit{.read_snapshot = head->id,
@@ -83,7 +80,7 @@ class Swapper {
     std::vector<iceberg::RowDeletes> late;
     for (const std::unique_ptr<Replacement>& replacement : replacements_) {
       const Group& group = replacement->group();
-      if (keys_came_for_outputs && group.tasks.front().data.file.spec_id != read_.default_spec_id) continue;
+      if (keys_came_for_outputs && group.ChangesSpec()) continue;
       std::optional<std::vector<iceberg::RowDeletes>> deletes = replacement->CatchUp(table, tasks);
       if (!deletes) continue;
       std::ranges::move(*deletes, std::back_inserter(late));
@@ -120,7 +117,6 @@ class Swapper {
 
   iceberg::TableHandle& handle_;
   const TableMetadata& read_;
-  const iceberg::SnapshotId read_id_;
   const int64_t sequence_;
   const std::vector<std::unique_ptr<Replacement>>& replacements_;
 

@@ -116,6 +116,19 @@ def test_nor_does_a_transaction_with_several_appends_and_other_changes(writer, c
     assert writer.scan().to_arrow().sort_by("id")["city"].to_pylist() == [None, None, None, "Oslo"]
 
 
+def test_nor_does_one_that_upgrades_the_table_and_adds_a_file_with_a_name_mapping(writer, compact):
+    path = f"{writer.location()}/data/added.parquet"
+    with writer.io.new_output(path).create() as output:
+        pq.write_table(pa.table({"id": [3]}), output)
+    with writer.transaction() as change:
+        change.upgrade_table_version(2)
+        change.add_files([path])
+        compact()
+    assert operations(writer)[2:] == ["replace", "append"]
+    assert writer.name_mapping() is not None
+    assert ids(writer) == [1, 2, 3]
+
+
 def test_nor_does_a_writer_of_another_branch(catalog, compact):
     table = catalog.create_table("shop.t", SCHEMA, properties=NO_RETRIES)
     append(table, 1)

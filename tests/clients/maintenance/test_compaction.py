@@ -1,8 +1,11 @@
 """PyIceberg reads what `firn maintain` has compacted."""
 
+from datetime import datetime
+
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from pyiceberg.exceptions import ValidationException
 
 from support.table_commands import Commands
 from support.writing import Workshop, columns_of, live_files, order_of, parquet_of, rows_of, spec_of
@@ -83,6 +86,22 @@ def test_files_from_before_a_change_of_schema_and_spec_are_merged_with_later_one
     table = maintain()
     assert rows_of(table) == [{"id": number, "city": "a"} for number in range(3)]
     assert [file.partition[0] for file in live_files(table)] == ["a"]
+
+
+@pytest.mark.parametrize("transform", ["identity", "day"])
+def test_an_overwrite_that_was_overtaken_goes_on_unless_its_own_partition_was_compacted(shop, maintain, transform):
+    shop.create(columns_of(id="long", at="timestamp"), partition_spec=spec_of((2, transform)))
+    table = shop.load()
+    days = [datetime.fromisoformat(f"2026-01-0{day}") for day in (1, 1, 2)]
+    for number, day in enumerate(days):
+        table.append(pa.table({"id": [number], "at": [day]}))
+    stale = shop.load()
+    maintain()
+
+    table.overwrite(pa.table({"id": [3], "at": days[2:]}), "at >= '2026-01-02T00:00:00'")
+    with pytest.raises(ValidationException):
+        stale.delete("at < '2026-01-02T00:00:00'")
+    assert [row["id"] for row in rows_of(shop.load())] == [0, 1, 3]
 
 
 def test_added_files_without_field_ids_are_compacted(shop, maintain):

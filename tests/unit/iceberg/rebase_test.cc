@@ -99,6 +99,36 @@ TEST_P(OverMaintenance, ATransactionKeepsItsAppendsAndOtherUpdates) {
   EXPECT_EQ(row_ids.size(), GetParam() == 3 ? 3 : 1);
 }
 
+TEST_P(OverMaintenance, AndItsUpgradeAndATagOnAnOlderSnapshot) {
+  const SnapshotId before = rig.Head();
+  Stage({UpgradeFormatVersion{3}, SetRef{"before", {.snapshot_id = before, .is_tag = true}}});
+  Stage({.added = {Data("c")}});
+  Compact();
+  Send();
+  EXPECT_EQ(rig.Plan(), Names({"ab", "c"}));
+  EXPECT_EQ(ResolveSnapshot(rig.table, "before"), before);
+  std::set<int64_t> row_ids;
+  for (const FileTask& task : PlanScan(rig.io, rig.table).tasks) row_ids.insert(task.data.file.first_row_id.value());
+  EXPECT_EQ(row_ids.size(), 2);
+}
+
+TEST_P(OverMaintenance, ANewerSnapshotOfAnotherBranchThatTheWriterSawIsNoObstacle) {
+  rig.Do({.branch = "side", .added = {Data("other")}});
+  view = rig.table;
+  Stage({.added = {Data("c")}});
+  Compact();
+  Send();
+  EXPECT_EQ(rig.Plan(), Names({"ab", "c"}));
+}
+
+TEST_P(OverMaintenance, NorIsTheExpiryOfSnapshotsBeforeItsBase) {
+  Stage({.added = {Data("c")}});
+  Compact();
+  rig.Commit({{}, {RemoveSnapshots{{rig.table.snapshots.begin()->id}}}});
+  Send();
+  EXPECT_EQ(rig.Plan(), Names({"ab", "c"}));
+}
+
 TEST_P(OverMaintenance, AnotherBranchGetsNewNumbersAndNoneOfMainsFiles) {
   Stage({.branch = "side", .added = {Data("c")}});
   Compact();

@@ -73,12 +73,16 @@ TEST(CompactionPlan, AFileJoinsOnlyOthersThatTogetherAreAsLarge) {
   EXPECT_EQ(Chosen({4 * kMiB, kMiB, kMiB, kMiB, kMiB}).size(), 5);
 }
 
-TEST(CompactionPlan, TinyFilesEndAsFewerThanFiveHoweverRunsAreTimed) {
+TEST(CompactionPlan, OfFiveFilesInFiveTiersTheNearestAreMerged) {
+  EXPECT_EQ(Chosen({kMiB, 4 * kMiB, 6 * kMiB, 40 * kMiB, 200 * kMiB}), Sizes({kMiB, 4 * kMiB, 6 * kMiB}));
+}
+
+TEST(CompactionPlan, SmallFilesEndAsFewerThanFiveHoweverRunsAreTimed) {
   for (uint64_t seed = 0; seed < 200; ++seed) {
     testing::Dice dice(seed);
     Simulation partition;
-    while (partition.appended < 900 * kKiB) {
-      partition.Append(500 + static_cast<int64_t>(dice.Below(100 * kKiB >> dice.Below(8))));
+    for (int appends = 0; appends < 100; ++appends) {
+      partition.Append(500 + static_cast<int64_t>(dice.Below(100 * kMiB >> dice.Below(18))));
       if (dice.OneIn(3)) continue;
       partition.Compact();
     }
@@ -88,7 +92,7 @@ TEST(CompactionPlan, TinyFilesEndAsFewerThanFiveHoweverRunsAreTimed) {
 
 // The figures in docs/compaction.md.
 TEST(CompactionPlan, WriteAmplificationOfATrickle) {
-  for (const auto& [mean, limit] : std::map<int64_t, double>{{16 * kKiB, 14}, {128 * kKiB, 9}, {kMiB, 6}, {16 * kMiB, 3}}) {
+  for (const auto& [mean, limit] : std::map<int64_t, double>{{16 * kKiB, 21}, {128 * kKiB, 13}, {kMiB, 7}, {16 * kMiB, 3}}) {
     testing::Dice dice(1);
     Simulation partition;
     while (partition.appended < std::min(20'000 * mean, 4096 * kMiB)) {
@@ -96,10 +100,9 @@ TEST(CompactionPlan, WriteAmplificationOfATrickle) {
       partition.Compact();
     }
     const double amplification = static_cast<double>(partition.rewritten) / static_cast<double>(partition.appended);
-    fmt::print("appends of {} KiB: each byte rewritten {:.1f} times, at most {} small files\n", mean / kKiB,
-               amplification, partition.most_small);
+    fmt::print("appends of {} KiB: each byte rewritten {:.1f} times\n", mean / kKiB, amplification);
     EXPECT_LT(amplification, limit);
-    EXPECT_LE(partition.most_small, 12);
+    EXPECT_LT(partition.most_small, 5);
   }
 }
 
@@ -129,6 +132,9 @@ TEST(CompactionPlan, ALargeTableTakesSeveralCommitsAndManyPartitionsOne) {
   const auto one = PlanCommits(GroupsOf(tasks), {});
   ASSERT_EQ(one.size(), 1);
   EXPECT_EQ(one[0].size(), 500);
+
+  tasks.insert(tasks.end(), 20, FileOf(128 * kMiB, 500));
+  EXPECT_EQ(PlanCommits(GroupsOf(tasks), {}).at(0).size(), 500) << "they do not wait for a large one";
 }
 
 }  // namespace

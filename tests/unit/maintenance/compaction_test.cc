@@ -170,6 +170,16 @@ TEST_P(Compacting, AStoppedOrRefusedRunLeavesNoFile) {
   EXPECT_EQ(DataFiles(), 10);
 }
 
+TEST_P(Compacting, ALongRunMakesRoomForOtherJobsAndComesBack) {
+  AppendFiles(0, 10);
+  const CompactionOptions a_commit_each{.target_file_bytes = 6 * rows.Tasks().front().data.file.size_bytes};
+  rig.after_next_commit = [&] { rig.clock.Advance(std::chrono::minutes(1)); };
+  const Outcome first = Run(a_commit_each);
+  EXPECT_EQ(first.before.files, 5);
+  EXPECT_EQ(first.again_at, rig.clock.Now());
+  EXPECT_EQ(Run(a_commit_each).before.files, 5);
+}
+
 TEST_P(Compacting, ALostReplyCostsNoFile) {
   AppendFiles(0);
   rig.before_next_commit = [] { Fail(Code::kOutcomeUnknown, "timed out"); };
@@ -218,7 +228,24 @@ TEST_P(Compacting, APartitionThatIsBeingOverwrittenWaitsUntilItIsQuiet) {
   EXPECT_EQ(DataFiles(), 2);
 }
 
-TEST_P(Compacting, ButNotForEver) {
+TEST_P(Compacting, AndSoDoItsManifests) {
+  for (int64_t id = 0; id < 25; ++id) rows.Append({id});
+  rows.Overwrite({3});
+  ExpectSettled();
+}
+
+TEST_P(Compacting, ButNotWithAThousandFiles) {
+  std::vector<DataFile> files;
+  for (int64_t file = 0; file < 1000; ++file) files.push_back(rows.Write({0}).at(0));
+  rig.Append(files);
+  for (size_t file = 0; file < files.size(); ++file) rows.model.insert(0);
+  rows.Append({1});
+  rows.Overwrite({1});
+  Run();
+  EXPECT_EQ(DataFiles(), 1);
+}
+
+TEST_P(Compacting, NorForEver) {
   AppendFiles(0);
   for (int minutes = 0; minutes < 10; minutes += 5) {
     rows.Overwrite({minutes});
@@ -304,6 +331,17 @@ TEST_P(WithDeletes, LateDeletesAreCarriedThroughEachRetry) {
   rows.Delete(kPosition, {4});
 }
 
+TEST_P(WithDeletes, AWriterThatExpiresAllButItsOwnSnapshotDoesNotStarveIt) {
+  AppendFiles(0);
+  const iceberg::SnapshotId read = rig.Head();
+  rig.before_next_commit = [&] {
+    rows.Delete(kPosition, {1});
+    rig.Commit({{}, {iceberg::RemoveSnapshots{{read}}}});
+  };
+  EXPECT_EQ(Run().before.files, 6);
+  EXPECT_EQ(DataFiles(), 1);
+}
+
 TEST_P(WithDeletes, ALateDeleteFileForAWholePartitionIsCarriedToo) {
   Set({{"write.delete.granularity", "partition"}});
   AppendFiles(0);
@@ -337,11 +375,24 @@ TEST_P(WithDeletes, NorDoesTheRemovalOfItsFile) {
   }
 }
 
-TEST_P(WithDeletes, FilesOfAnOldSpecMoveToTheNewOne) {
+TEST_P(WithDeletes, AWriterThatStillHasTheOldSpecCanDeleteCompactedRows) {
+  AppendFiles(0);
+  const iceberg::Edit during = rows.PlanDelete(kKey, {1});
+  const iceberg::Edit after = rows.PlanDelete(kKey, {2});
+  PartitionBy("truncate[50]");
+  SortDescending();
+  rig.before_next_commit = [&] { rig.Do(during); };
+  EXPECT_EQ(Run().after.files, 1);
+  rig.Do(after);
+  rows.model.erase(1);
+  rows.model.erase(2);
+}
+
+TEST_P(WithDeletes, FilesOfAnOldSpecMoveToTheNewOneOnRequest) {
   AppendFiles(0);
   rows.Delete(kKey, {1});
   PartitionBy("truncate[50]");
-  Run();
+  Run(kThorough);
   EXPECT_EQ(DataFiles(), 2);
   for (const FileTask& task : rows.Tasks()) EXPECT_EQ(task.data.file.spec_id, rig.table.default_spec_id);
   ExpectSettled();
@@ -353,9 +404,9 @@ TEST_P(WithDeletes, ButNotPastLateKeysOfEitherSpec) {
   PartitionBy("truncate[50]");
   rig.before_next_commit = [&] { rig.Do(of_old_spec); };
   rows.model.erase(1);
-  EXPECT_FALSE(Run().ChangedAnything());
+  EXPECT_FALSE(Run(kThorough).ChangedAnything());
   rig.before_next_commit = [&] { rig.Do(rows.PlanDelete(kKey, {2})); };  // It applies to no file.
-  EXPECT_FALSE(Run().ChangedAnything());
+  EXPECT_FALSE(Run(kThorough).ChangedAnything());
 }
 
 TEST_P(WithDeletes, ADeleteThatComesAfterAndNamesAReplacedFileIsRefused) {
