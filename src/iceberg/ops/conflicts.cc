@@ -33,11 +33,16 @@ std::vector<Event> EventsSinceRead(FileIo& io, const TableMetadata& table, const
   return events;
 }
 
-// A rewrite's files keep an old sequence number, so later equality deletes reach them too, if their spec is the same.
+// Files that keep an old sequence number are reached by later equality deletes too, if their spec is the same. Fails if
+// the deletes spare rows of another spec, and would reach them in their new files.
 bool ReachesTheNewFiles(const TableMetadata& table, const Edit& edit, const DataFile& deletes) {
-  if (!edit.preserves_rows || deletes.content != Content::kEqualityDeletes) return false;
-  return IsUnpartitioned(SpecOf(table, deletes.spec_id)) ||
-         std::ranges::all_of(edit.added, [&](const DataFile& file) { return file.spec_id == deletes.spec_id; });
+  if ((!edit.preserves_rows && !edit.data_sequence) || deletes.content != Content::kEqualityDeletes) return false;
+  if (edit.keeps_specs || IsUnpartitioned(SpecOf(table, deletes.spec_id))) return true;
+  const auto has_its_spec = [&](const DataFile& file) { return file.spec_id == deletes.spec_id; };
+  const auto is_spared = [&](const DataFile& file) { return file.content == Content::kData && !has_its_spec(file); };
+  if (std::ranges::any_of(edit.added, has_its_spec) && std::ranges::any_of(edit.removed, is_spared))
+    Fail(Code::kConflict, "{} was added concurrently, for the spec that rows are moving to", deletes.path);
+  return std::ranges::all_of(edit.added, has_its_spec);
 }
 
 void CheckFilterIsUntouched(const TableMetadata& table, const Expression& filter, const std::vector<Event>& events) {

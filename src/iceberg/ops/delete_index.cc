@@ -12,6 +12,16 @@ std::optional<std::string> TargetOf(const DataFile& deletes) {
   return paths != nullptr && paths->lower_bound == paths->upper_bound ? paths->lower_bound : std::nullopt;
 }
 
+SpecId SpecToRewriteIn(const TableMetadata& table, SpecId own) {
+  const auto can_be_computed = [&](const PartitionField& field) {
+    const TransformKind kind = field.transform.kind;
+    return kind == TransformKind::kVoid ||
+           (kind != TransformKind::kUnknown && table.CurrentSchema().Find(field.source_id) != nullptr);
+  };
+  const PartitionSpec* spec = table.FindSpec(own);
+  return spec != nullptr && std::ranges::all_of(spec->fields, can_be_computed) ? own : table.default_spec_id;
+}
+
 void DeleteIndex::Add(SharedEntry entry) {
   const DataFile& file = entry->file;
   if (const std::optional<std::string> target = TargetOf(file)) {

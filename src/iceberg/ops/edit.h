@@ -28,8 +28,10 @@ struct Edit {
 
   // Added data files keep the read snapshot's sequence number, so that later equality deletes still apply to them.
   bool preserves_rows = false;
-  // That number, where a rewrite read its rows earlier and has itself caught up with `read_snapshot`.
+  // The number for added files, where a rewrite read its rows earlier and has itself caught up with `read_snapshot`, or
+  // where an overwrite only leaves rows out.
   std::optional<int64_t> data_sequence;
+  bool keeps_specs = false;       // Each row's new file has the spec of its old one.
   bool merges_manifests = false;  // Joins all small manifests, however few there are.
 
   // For serializable isolation: the edit fails if files added since the read snapshot may hold or delete such rows.

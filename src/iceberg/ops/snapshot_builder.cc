@@ -30,11 +30,12 @@ void CheckAddedFiles(const TableMetadata& table, const std::vector<DataFile>& fi
 void AddFiles(const TableMetadata& table, const Edit& edit, SnapshotId snapshot, ManifestOutput& output,
               SummaryCounter& counter) {
   const Snapshot* read = edit.preserves_rows && edit.read_snapshot ? table.FindSnapshot(*edit.read_snapshot) : nullptr;
+  std::optional<int64_t> sequence = edit.data_sequence;
+  if (!sequence && read != nullptr) sequence = read->sequence_number.value_or(0);
   for (const DataFile& file : edit.added) {
     ManifestEntry entry{.snapshot_id = snapshot, .file = file};
     entry.file.first_row_id.reset();
-    if (read != nullptr && table.format_version > 1) 
-      entry.data_sequence = edit.data_sequence.value_or(read->sequence_number.value_or(0));
+    if (table.format_version > 1) entry.data_sequence = sequence;
     output.Add(entry);
     counter.Added(file);
   }

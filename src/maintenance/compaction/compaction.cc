@@ -173,6 +173,7 @@ class Compaction {
     Count(swapped.before, swapped.after);
     outcome_.rows_removed += swapped.rows_removed;
     if (swapped.groups_given_up > 0) {
+      gives_way_ = true;
       notes_.push_back(fmt::format("{} groups of files were given up, as writers changed them", swapped.groups_given_up));
       outcome_.ComeBackBy(clock_.Now() + kRetryAfter);
     }

@@ -5,7 +5,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "iceberg/ops/pruner.h"
+#include "iceberg/ops/delete_index.h"
 
 namespace firn::maintenance {
 namespace {
@@ -108,16 +108,8 @@ class Planner {
     return Choose(ascending);
   }
 
-  // Equality deletes reach only files of their own spec. A writer that began before the spec changed goes on writing
-  // them for the old one, so its upserts would double any row that had been moved.
-  iceberg::SpecId OutputSpec(iceberg::SpecId own) const {
-    if (options_.thorough || own == table_.default_spec_id) return table_.default_spec_id;
-    const auto can_be_computed = [this](const iceberg::PartitionField& field) {
-      const iceberg::TransformKind kind = field.transform.kind;
-      return kind == iceberg::TransformKind::kVoid ||
-             (kind != iceberg::TransformKind::kUnknown && table_.CurrentSchema().Find(field.source_id) != nullptr);
-    };
-    return std::ranges::all_of(SpecOf(table_, own).fields, can_be_computed) ? own : table_.default_spec_id;
+  iceberg::SpecId OutputSpec(const FileTask& task) const {
+    return options_.thorough ? table_.default_spec_id : SpecToRewriteIn(table_, task.data.file.spec_id);
   }
 
   // In the order of writing, which keeps rows of about the same time together.
@@ -134,7 +126,7 @@ class Planner {
       if (bytes / kMaxTargetSizes >= options_.target_file_bytes || group.tasks.size() == kMaxFiles) close();
       bytes = Plus(bytes, one.bytes());
       if (one.is_due || !one.task->deletes.empty()) group.only_merges = false;
-      if (group.tasks.empty()) group.output_spec = OutputSpec(one.task->data.file.spec_id);
+      if (group.tasks.empty()) group.output_spec = OutputSpec(*one.task);
       group.tasks.push_back(std::move(*one.task));
     }
     close();

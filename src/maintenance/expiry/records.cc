@@ -12,6 +12,7 @@
 #include "iceberg/data/table_writer.h"
 #include "iceberg/model/properties.h"
 #include "iceberg/ops/commit.h"
+#include "iceberg/ops/delete_index.h"
 #include "iceberg/ops/maintenance_mark.h"
 #include "iceberg/ops/pruner.h"
 
@@ -60,7 +61,9 @@ class Expirer {
       outcome_.before.Add(task.data.file.size_bytes);
       removed_.push_back(task.data.file);
       if (tally.expired < tally.live) {
-        partly_expired_.push_back(task);
+        const iceberg::SpecId spec = SpecToRewriteIn(table_, task.data.file.spec_id);
+        keeps_specs_ = keeps_specs_ && spec == task.data.file.spec_id;
+        partly_expired_[spec].push_back(task);
         bytes_to_write_ += task.data.file.size_bytes;
       }
       if (bytes_to_write_ >= kBytesPerCommit) Commit(goes_on);
@@ -98,11 +101,13 @@ class Expirer {
     return iceberg::Must(arrow::compute::Filter(batch, iceberg::Must(stays.Finish()))).record_batch();
   }
 
-  std::vector<DataFile> WriteSurvivors(std::vector<FileTask> tasks, const std::function<void()>& goes_on) const {
-    if (tasks.empty()) return {};
+  std::vector<DataFile> WriteSurvivors(iceberg::SpecId spec, std::vector<FileTask> tasks,
+                                       const std::function<void()>& goes_on) const {
+    iceberg::TableMetadata in_that_spec = table_;
+    in_that_spec.default_spec_id = spec;
     const iceberg::WriteOptions options{.memory_bytes = options_.memory_bytes,
                                         .with_row_lineage = table_.format_version >= 3};
-    iceberg::TableWriter writer(handle_.files(), table_, options);
+    iceberg::TableWriter writer(handle_.files(), in_that_spec, options);
     const auto rows = iceberg::ReadTasks(handle_.files(), table_, SchemaToWrite(table_, options), std::move(tasks));
     while (const iceberg::Batch batch = rows->Next()) {
       goes_on();
@@ -114,11 +119,16 @@ class Expirer {
   void Commit(const std::function<void()>& goes_on) {
     bytes_to_write_ = 0;
     if (removed_.empty() || options_.dry_run) return;
-    const iceberg::Edit edit{.read_snapshot = table_.FindRef(iceberg::kMainBranch)->snapshot_id,
-                             .added = WriteSurvivors(std::exchange(partly_expired_, {}), goes_on),
-                             .removed = std::exchange(removed_, {}),
-                             .summary = {{std::string(iceberg::kMaintenanceMark), "record-expiration"}}};
+    const iceberg::Snapshot& read = *table_.FindSnapshot(table_.FindRef(iceberg::kMainBranch)->snapshot_id);
+    // With the number that was read, equality deletes that come meanwhile reach the survivors, and fail nothing.
+    iceberg::Edit edit{.read_snapshot = read.id,
+                       .removed = std::exchange(removed_, {}),
+                       .data_sequence = read.sequence_number.value_or(0),
+                       .keeps_specs = std::exchange(keeps_specs_, true),
+                       .summary = {{std::string(iceberg::kMaintenanceMark), "record-expiration"}}};
     try {
+      for (auto& [spec, tasks] : std::exchange(partly_expired_, {}))
+        std::ranges::move(WriteSurvivors(spec, std::move(tasks), goes_on), std::back_inserter(edit.added));
       iceberg::CommitEdit(handle_, edit, clock_);
     } catch (const Error& error) {
       if (error.code() == Code::kOutcomeUnknown) throw;
@@ -137,7 +147,8 @@ class Expirer {
   Outcome outcome_;
   // For the next commit.
   std::vector<DataFile> removed_;
-  std::vector<FileTask> partly_expired_;
+  std::map<iceberg::SpecId, std::vector<FileTask>> partly_expired_;  // By the spec of the new files.
+  bool keeps_specs_ = true;
   int64_t bytes_to_write_ = 0;
 };
 

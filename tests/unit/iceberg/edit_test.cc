@@ -69,6 +69,18 @@ TEST_P(EveryVersion, AnOverwriteByFilterRemovesWholeFilesAndForgetsTheirBounds) 
   EXPECT_FALSE(removed.IsLive() || removed.file.MetricsOf(kId)->lower_bound);
 }
 
+TEST(Edit, ARewriteMovesNoRowIntoTheReachOfLateKeys) {
+  TableRig rig(2);
+  const SnapshotId read = rig.Append({Data("old")}).id;
+  rig.Commit({{}, {AddSpec{By("identity")}, SetDefaultSpec{SpecId(kLastAdded)}}});
+  DataFile keys = Keys("k", {int64_t{1}});
+  DataFile moved = Data("new", 1, 1, {int64_t{1}});
+  keys.spec_id = moved.spec_id = rig.table.default_spec_id;
+  rig.Append({keys});
+  EXPECT_FAILS(rig.Do({.read_snapshot = read, .added = {moved}, .removed = {Data("old")}, .preserves_rows = true}),
+               kConflict, "rows are moving to");
+}
+
 TEST(Edit, RowsFromBeforeAnUpgradeGetIdsOfTheirOwn) {
   TableRig rig(1);
   rig.Append({Data("a"), Data("b")});

@@ -22,11 +22,13 @@ using iceberg::Value;
 std::vector<DataFile> RowRig::Write(const Ids& ids) {
   std::vector<std::string> texts;
   for (const int64_t id : ids) texts.push_back(std::to_string(id));
-  const auto column = iceberg::Must(arrow::json::ArrayFromJSONString(arrow::int64(), "[" + Join(texts, ",") + "]"));
+  const std::shared_ptr<arrow::Schema> schema = ToArrow(rig_.table.CurrentSchema());
+  const auto column =
+      iceberg::Must(arrow::json::ArrayFromJSONString(schema->field(0)->type(), "[" + Join(texts, ",") + "]"));
   iceberg::TableMetadata unsorted = rig_.table;
   unsorted.default_sort_order_id = iceberg::kUnsortedOrderId;
   iceberg::TableWriter writer(rig_.io, unsorted);
-  writer.Write(arrow::RecordBatch::Make(ToArrow(unsorted.CurrentSchema()), std::ssize(ids), {column}));
+  writer.Write(arrow::RecordBatch::Make(schema, std::ssize(ids), {column}));
   return writer.Finish();
 }
 
