@@ -1,12 +1,11 @@
 """A real server with a cold store. Its clock cannot be moved, so files are made older while it is stopped."""
 
-import contextlib
 import json
 import os
 import random
 import shutil
-import sqlite3
 import subprocess
+import sys
 import time
 
 import pyarrow as pa
@@ -61,8 +60,9 @@ def cold_file(tiered_server, cold, table):
     assert tiered_server.stop() == 0
     [file] = data_files(tiered_server.data)
     os.utime(file, (time.time() - 40 * 86_400,) * 2)
-    with contextlib.closing(sqlite3.connect(tiered_server.data / "firn.db")) as database, database:
-        database.execute("UPDATE jobs SET kind = 'tiering', ready_at = 0 WHERE kind = 'review'")
+    # In its own process, because SQLite needs a newer C++ library than the one that PyArrow has loaded here.
+    hurry = "UPDATE jobs SET kind = 'tiering', ready_at = 0 WHERE kind = 'review'"
+    subprocess.run([sys.executable, "-m", "sqlite3", tiered_server.data / "firn.db", hurry], check=True)
     tiered_server.flags = [*tiered_server.flags, "--automatic-maintenance", "true"]
     tiered_server.start()
     eventually(lambda: not file.exists())
