@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "app/config.h"
 #include "platform/base/error.h"
 #include "platform/base/file.h"
 
@@ -13,17 +14,27 @@ namespace {
 
 constexpr size_t kMaxFileBytes = 1 << 20;
 
-std::string Spell(const toml::node& node, const std::string& path) {
+// Elsewhere a boolean is a mistake: `cold-storage = false` must not name a folder.
+bool TakesBoolean(const std::string& name) {
+  return std::ranges::any_of(Settings(),
+                             [&](const Setting& one) { return one.name == name && one.value_name == "BOOL"; });
+}
+
+std::string Spell(const std::string& name, const toml::node& node, const std::string& path) {
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* number = node.as_integer()) return std::to_string(number->get());
-  if (const auto* flag = node.as_boolean()) return flag->get() ? "true" : "false";
+  if (const auto* flag = node.as_boolean()) {
+    if (!TakesBoolean(name))
+      Fail(Code::kInvalid, "{}, line {}: {} takes no boolean", path, node.source().begin.line, name);
+    return flag->get() ? "true" : "false";
+  }
   const toml::array* list = node.as_array();
   if (list == nullptr) {
     Fail(Code::kInvalid, "{}, line {}: a value must be a string, a whole number, a boolean or a list", path,
          node.source().begin.line);
   }
   std::vector<std::string> items;
-  for (const toml::node& item : *list) items.push_back(Spell(item, path));
+  for (const toml::node& item : *list) items.push_back(Spell(name, item, path));
   return Join(items, ",");
 }
 
@@ -33,7 +44,7 @@ void Flatten(const toml::table& table, const std::string& prefix, const std::str
     std::ranges::replace(name, '_', '-');
     if (const toml::table* section = node.as_table()) {
       Flatten(*section, name + "-", path, values);
-    } else if (!values.emplace(name, Spell(node, path)).second) {
+    } else if (!values.emplace(name, Spell(name, node, path)).second) {
       Fail(Code::kInvalid, "{}, line {}: {} is set twice", path, node.source().begin.line, name);
     }
   }

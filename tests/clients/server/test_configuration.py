@@ -29,10 +29,11 @@ def test_a_flag_beats_a_variable_which_beats_the_file(tmp_path, config_file, tex
         assert f"export AWS_REGION={region}\n" in run_firn("env", "--data", server.data).stdout
 
 
-def test_the_file_takes_sections_lists_and_numbers(tmp_path, config_file):
+def test_the_file_takes_sections_lists_numbers_and_booleans(tmp_path, config_file):
     path = config_file("""
         domains = ["a.test", "b.test"]
         max_connections = 10
+        automatic-maintenance = false
         [root]
         access-key-id = "filed"
         secret_access_key = "secret"

@@ -13,22 +13,22 @@ using namespace std::chrono_literals;
 using Moment = testing::FaultyStore::Moment;
 using Content = std::optional<std::string>;
 
-const ObjectPath kPath{"bucket", "data/file"};
+ObjectPath Path() { return {"bucket", "data/file"}; }
 
-Content Get(ObjectStore& store, const ObjectPath& path = kPath) {
+Content Get(ObjectStore& store, const ObjectPath& path = Path()) {
   const std::optional<Object> object = store.Open(path);
   return object ? Content(ReadAll(*object->bytes, SIZE_MAX)) : std::nullopt;
 }
 
 // A tiered store that holds "old", with a hook on each of its sides.
 struct Tiers {
-  Tiers() { store->Put(kPath, "old", {{"content-type", "text/plain"}}); }
+  Tiers() { store->Put(Path(), "old", {{"content-type", "text/plain"}}); }
 
   void Restart() {
     on_hot = on_cold = nullptr;
     store.emplace(hot, cold);
   }
-  bool Cool(const ObjectPath& path = kPath) { return store->MoveToCold(path, store->Open(path).value().info); }
+  bool Cool(const ObjectPath& path = Path()) { return store->MoveToCold(path, store->Open(path).value().info); }
   std::string HotFile() const { return folder.path() + "/hot/objects/bucket/data/file"; }
 
   // Does the deed just before the first such moment.
@@ -55,9 +55,9 @@ struct Tiers {
 struct TieredStoreTest : ::testing::Test, Tiers {};
 
 TEST_F(TieredStoreTest, AMoveChangesNothingThatAClientSees) {
-  const Object before = store->Open(kPath).value();
+  const Object before = store->Open(Path()).value();
   const auto expect_same = [&](bool is_cold) {
-    const Object now = store->Open(kPath).value();
+    const Object now = store->Open(Path()).value();
     EXPECT_EQ(std::tie(now.info.etag, now.info.modified, now.info.headers),
               std::tie(before.info.etag, before.info.modified, before.info.headers));
     EXPECT_EQ(TieredStore::IsCold(now), is_cold);
@@ -68,7 +68,7 @@ TEST_F(TieredStoreTest, AMoveChangesNothingThatAClientSees) {
   ASSERT_TRUE(Cool());
   expect_same(true);
   EXPECT_EQ(ReadAll(*before.bytes, 10), "old");
-  ASSERT_TRUE(store->MoveToHot(kPath));
+  ASSERT_TRUE(store->MoveToHot(Path()));
   expect_same(false);
 }
 
@@ -113,49 +113,49 @@ TEST(TieredStoreCrash, InAMoveToTheColdStore) {
 }
 
 TEST(TieredStoreCrash, InAMoveBack) {
-  CrashAtEachStep(MakeCold, [](Tiers& tiers) { tiers.store->MoveToHot(kPath); }, {"old"});
+  CrashAtEachStep(MakeCold, [](Tiers& tiers) { tiers.store->MoveToHot(Path()); }, {"old"});
 }
 
 TEST(TieredStoreCrash, InAnOverwriteOfAColdObject) {
-  CrashAtEachStep(MakeCold, [](Tiers& tiers) { tiers.store->Put(kPath, "new"); }, {"old", "new"});
+  CrashAtEachStep(MakeCold, [](Tiers& tiers) { tiers.store->Put(Path(), "new"); }, {"old", "new"});
 }
 
 TEST(TieredStoreCrash, InADeletionRevivesNoReplacedCopy) {
   const auto leave_stale_copy = [](Tiers& tiers) {
     tiers.Cool();
-    tiers.hot.Put(kPath, "new");
+    tiers.hot.Put(Path(), "new");
   };
-  CrashAtEachStep(leave_stale_copy, [](Tiers& tiers) { tiers.store->Delete(kPath, {}); }, {"new", std::nullopt});
+  CrashAtEachStep(leave_stale_copy, [](Tiers& tiers) { tiers.store->Delete(Path(), {}); }, {"new", std::nullopt});
 }
 
 TEST_F(TieredStoreTest, AnOverwriteWinsOverAMoveInEitherDirection) {
-  on_cold = Once(Moment::kCreate, [&] { store->Put(kPath, "second"); });
+  on_cold = Once(Moment::kCreate, [&] { store->Put(Path(), "second"); });
   EXPECT_FALSE(Cool());
   EXPECT_EQ(Get(*store), "second");
   ASSERT_TRUE(Cool());
-  on_hot = Once(Moment::kCreate, [&] { store->Put(kPath, "third"); });
-  EXPECT_FALSE(store->MoveToHot(kPath));
+  on_hot = Once(Moment::kCreate, [&] { store->Put(Path(), "third"); });
+  EXPECT_FALSE(store->MoveToHot(Path()));
   EXPECT_EQ(Get(*store), "third");
   EXPECT_EQ(Get(cold), std::nullopt);
 }
 
 TEST_F(TieredStoreTest, ADeletionWinsOverAMoveInEitherDirection) {
-  on_cold = Once(Moment::kCreate, [&] { store->Delete(kPath, {}); });
+  on_cold = Once(Moment::kCreate, [&] { store->Delete(Path(), {}); });
   EXPECT_FALSE(Cool());
   EXPECT_EQ(Get(*store), std::nullopt);
-  store->Put(kPath, "second");
+  store->Put(Path(), "second");
   ASSERT_TRUE(Cool());
-  on_hot = Once(Moment::kCreate, [&] { store->Delete(kPath, {}); });
-  EXPECT_FALSE(store->MoveToHot(kPath));
+  on_hot = Once(Moment::kCreate, [&] { store->Delete(Path(), {}); });
+  EXPECT_FALSE(store->MoveToHot(Path()));
   EXPECT_EQ(Get(*store), std::nullopt);
 }
 
 TEST_F(TieredStoreTest, AnObjectThatComesBackBetweenTwoLooksIsFound) {
   Cool();
-  on_cold = Once(Moment::kOpen, [&] { store->MoveToHot(kPath); });
+  on_cold = Once(Moment::kOpen, [&] { store->MoveToHot(Path()); });
   EXPECT_EQ(Get(*store), "old");
   ASSERT_TRUE(Cool());
-  on_cold = Once(Moment::kList, [&] { store->MoveToHot(kPath); });
+  on_cold = Once(Moment::kList, [&] { store->MoveToHot(Path()); });
   EXPECT_EQ(store->List({.bucket = "bucket"}).entries.size(), 1U);
 }
 
@@ -167,7 +167,7 @@ TEST_F(TieredStoreTest, ReadsNeverFailWhileAnObjectMovesToAndFro) {
         if (Get(*store) != "old" || store->List({.bucket = "bucket"}).entries.size() != 1) ++misses;
       }
     });
-    for (int turn = 0; turn < 40; ++turn) EXPECT_TRUE(Cool() && store->MoveToHot(kPath));
+    for (int turn = 0; turn < 40; ++turn) EXPECT_TRUE(Cool() && store->MoveToHot(Path()));
   }
   EXPECT_EQ(misses, 0);
 }
@@ -179,7 +179,7 @@ TEST_F(TieredStoreTest, AFullStoreLeavesTheObjectWhereItWas) {
   EXPECT_EQ(Get(hot), "old");
   ASSERT_TRUE(Cool());
   on_hot = Once(Moment::kCreate, full);
-  EXPECT_FAILS(store->MoveToHot(kPath), kStorageFull, "full");
+  EXPECT_FAILS(store->MoveToHot(Path()), kStorageFull, "full");
   EXPECT_EQ(Get(*store), "old");
 }
 
@@ -201,13 +201,13 @@ TEST_F(TieredStoreTest, DamagedBytesDoNotMove) {
   // As a multipart upload leaves it: the ETag proves nothing.
   const auto hasher = Hasher::For(Algorithm::kCrc64Nvme);
   hasher->Update("parts");
-  const std::unique_ptr<Draft> draft = store->Create(kPath);
+  const std::unique_ptr<Draft> draft = store->Create(Path());
   TextSource source("parts");
   draft->Append(source);
   draft->Seal().etag += "-2";
   draft->Seal().checksum = aws::Checksum{Algorithm::kCrc64Nvme, hasher->Finish()};
   draft->Publish({});
-  ASSERT_TRUE(Cool() && store->MoveToHot(kPath));
+  ASSERT_TRUE(Cool() && store->MoveToHot(Path()));
   std::fstream(HotFile(), std::ios::in | std::ios::out) << "X";
   EXPECT_FAILS(Cool(), kCorrupt, "no longer match");
   EXPECT_EQ(Get(cold), std::nullopt);
@@ -221,7 +221,7 @@ TEST_F(TieredStoreTest, AStartNeedsTheSameColdStoreForAsLongAsItHoldsAnything) {
   store.emplace(*OpenLocalStore(folder.path() + "/stranger", clock), *other);
   EXPECT_FAILS(store.emplace(hot, *other), kInvalid, "but this one has the id");
   Restart();
-  ASSERT_TRUE(store->MoveToHot(kPath));
+  ASSERT_TRUE(store->MoveToHot(Path()));
   EXPECT_NO_THROW(CheckNothingIsCold(hot));
 }
 
