@@ -84,7 +84,9 @@ use_toolchain() {
   export FIRN_TOOLCHAIN=$environment
   # Relative paths let another clone hit the same compiler cache.
   export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=${tools%/*} CCACHE_NOHASHDIR=1
-  export CCACHE_SLOPPINESS=pch_defines,time_macros # Needed to cache with precompiled headers.
+  # Each object is keyed on the precompiled header, which GCC never writes alike twice. So that must be cached too,
+  # although its source is only a moment old.
+  export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 }
 
 use_linters() {
