@@ -56,8 +56,7 @@ class Indexer {
     }
     for (const Root& root : roots) roots_.erase(root.location);
     for (const auto& [location, root] : roots_) Release(true, root.number);
-    Flush();
-    ReleaseUnlistedManifests();
+    if (!roots_.empty() || has_loose_ends_) ReleaseUnlistedManifests();
     ReleaseMissedRoots();
     Queue([this](db::Transaction& txn) {
       txn.Execute("UPDATE reference_marks SET revision = $2 WHERE table_id = $1", {id_, table_.revision});
@@ -68,8 +67,9 @@ class Indexer {
  private:
   void Load() {
     database_.Read([&](db::Transaction& txn) {
-      auto mark = txn.QueryOne("SELECT last_number FROM reference_marks WHERE table_id = $1", {id_});
+      auto mark = txn.QueryOne("SELECT last_number, revision FROM reference_marks WHERE table_id = $1", {id_});
       last_number_ = mark ? mark->Integer() : 0;
+      has_loose_ends_ = mark && mark->Integer() == 0;
       roots_ = ToHolders(
           txn.Query("SELECT location, number, complete FROM holders WHERE table_id = $1 AND is_root = 1", {id_}));
       open_spans_ = ToHolders(
@@ -87,7 +87,7 @@ class Indexer {
   void Flush() {
     if (queued_.empty()) return;
     database_.Write([&](db::Transaction& txn) {
-      txn.Execute("INSERT INTO reference_marks VALUES ($1, 0, $2) ON CONFLICT (table_id) DO UPDATE SET last_number = $2",
+      txn.Execute("INSERT INTO reference_marks VALUES ($1, 0, $2) ON CONFLICT (table_id) DO UPDATE SET revision = 0, last_number = $2",
                   {id_, last_number_});
       for (const db::Database::Work& step : queued_) step(txn);
     });
@@ -205,11 +205,17 @@ class Indexer {
   }
 
   void ReleaseUnlistedManifests() {
+    Queue([this](db::Transaction& txn) {
+      txn.Execute(
+          "DELETE FROM manifest_spans AS s WHERE s.table_id = $1 AND NOT EXISTS (SELECT 1 FROM holders r WHERE "
+          "r.table_id = $1 AND r.is_root = 1 AND r.number BETWEEN s.first_root AND s.last_root)",
+          {id_});
+    });
+    Flush();
     std::vector<db::Row> unlisted = database_.Read([&](db::Transaction& txn) {
       return txn.Query(
           "SELECT m.number FROM holders m WHERE m.table_id = $1 AND m.is_root = 0 AND NOT EXISTS (SELECT 1 FROM "
-          "manifest_spans s WHERE s.table_id = $1 AND s.manifest = m.number AND EXISTS (SELECT 1 FROM holders r WHERE "
-          "r.table_id = $1 AND r.is_root = 1 AND r.number BETWEEN s.first_root AND s.last_root))",
+          "manifest_spans s WHERE s.table_id = $1 AND s.manifest = m.number)",
           {id_});
     });
     for (db::Row& row : unlisted) Release(false, row.Integer());
@@ -264,6 +270,7 @@ class Indexer {
   const reference_rows::Release release_;
 
   int64_t last_number_ = 0;
+  bool has_loose_ends_ = false;  // An earlier run stopped half-way.
   Holders roots_;
   Holders open_spans_;  // The manifests of the root that was added last.
   std::vector<db::Database::Work> queued_;

@@ -81,6 +81,7 @@ CREATE TABLE hidden_objects (
   erasing BIGINT NOT NULL,
   PRIMARY KEY (bucket, key)
 );
+CREATE INDEX condemned_objects ON hidden_objects (bucket, key) WHERE erasing = 1;
 
 CREATE TABLE tags (
   resource_id TEXT NOT NULL,

@@ -10,7 +10,7 @@
 // What the index of references says, and what commits tell it. Only the Indexer changes holders. Keys are normalised.
 namespace firn::catalog::reference_rows {
 
-// Zero if the table was never indexed.
+// Zero if the table was never indexed, or the last update did not end.
 int64_t IndexedRevision(db::Transaction& txn, const TableId& table);
 bool IsHeld(db::Transaction& txn, const TableId& table, const std::string& key);
 // For roots that the commit of the record's revision takes out of the table.

@@ -6,7 +6,8 @@ namespace firn::catalog {
 
 // The index of references. Its keys are normalised, and those of hidden_objects are not.
 inline constexpr std::string_view kReferenceSchema = R"sql(
--- The index is complete for this revision of the table. Holders take rising numbers, which are never used twice.
+-- The index is complete for this revision of the table, or half-changed if that is 0. Holders take rising numbers,
+-- which are never used twice.
 CREATE TABLE reference_marks (
   table_id TEXT PRIMARY KEY REFERENCES tables ON DELETE CASCADE,
   revision BIGINT NOT NULL,

@@ -175,6 +175,14 @@ void Drop(db::Transaction& txn, TableRecord& record, State state, const std::str
   ++record.revision;
 }
 
+void MarkPurged(db::Transaction& txn, TableRecord& record, Instant at) {
+  CheckChanged(txn.Execute("UPDATE tables SET state = 'purged', dropped_at = $3 WHERE id = $1 AND revision = $2",
+                           {record.id, record.revision, at}),
+               record);
+  record.state = State::kPurged;
+  record.dropped_at = at;
+}
+
 void BeginErasing(db::Transaction& txn, TableRecord& record) {
   CheckChanged(txn.Execute("UPDATE tables SET revision = revision + 1, state = 'erasing' WHERE id = $1 AND revision = $2",
                            {record.id, record.revision}),

@@ -78,6 +78,8 @@ void SwapPointer(db::Transaction& txn, TableRecord& record, bool file_exists);
 // Stores the record's namespace, name and modification.
 void Rename(db::Transaction& txn, TableRecord& record);
 void Drop(db::Transaction& txn, TableRecord& record, State state, const std::string& by, Instant at);
+// Turns a plain drop into a purging one. The revision stays, so that the client's further deletes do not conflict.
+void MarkPurged(db::Transaction& txn, TableRecord& record, Instant at);
 void BeginErasing(db::Transaction& txn, TableRecord& record);
 void NoteErasure(db::Transaction& txn, const TableId& id);
 // Makes a dropped table live, and stores what Rename does.

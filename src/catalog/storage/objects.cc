@@ -75,8 +75,10 @@ void Objects::Delete(const access::Caller& caller, const std::string& bucket, st
 }
 
 objects::Upload Objects::BeginUpload(const access::Caller& caller, objects::Upload upload) const {
-  resolver_.Resolve(caller, upload.path, ObjectUse::kWrite);
-  return store_.BeginUpload(std::move(upload));
+  const std::optional<TableRecord> table = resolver_.Resolve(caller, upload.path, ObjectUse::kWrite).table;
+  upload = store_.BeginUpload(std::move(upload));
+  if (table) warehouses_.NoteChange(*table);  // It may be abandoned.
+  return upload;
 }
 
 ObjectInfo Objects::PutPart(const access::Caller& caller, const ObjectPath& path, const std::string& upload_id,

@@ -147,7 +147,7 @@ void WarehouseObjects::Delete(const TableRecord& table, const std::string& bucke
     if (error.code() != Code::kAccessDenied) throw;
     for (Deletion& deletion : deletions) deletion.failure = error;
   }
-  if (!IsDropped(table)) NoteChange(table);
+  NoteChange(table);
 }
 
 void WarehouseObjects::Hide(const Needs& needs, const std::string& bucket, std::vector<Deletion>& deletions) {

@@ -69,6 +69,30 @@ void VisitObjects(const Subject& subject, const std::function<void(const std::ve
   }
 }
 
+void VisitKeys(const Subject& subject, KeyQuery query, const std::function<void(std::vector<std::string>&)>& visit) {
+  std::string after;
+  for (size_t done = 0;;) {
+    std::vector<std::string> keys = subject.catalog.context.database.Read(
+        [&](db::Transaction& txn) { return query(txn, subject.table.id, after, kFilesPerBatch); });
+    if (keys.empty()) return;
+    subject.report("files", done, done + keys.size());
+    done += keys.size();
+    after = keys.back();
+    visit(keys);
+  }
+}
+
+std::vector<std::string> OldMetadataKeys(const Subject& subject, int64_t spared) {
+  std::vector<std::string> keys = subject.catalog.context.database.Read(
+      [&](db::Transaction& txn) { return catalog::reference_rows::OldMetadataFiles(txn, subject.table.id, spared); });
+  for (std::string& location : keys) location = catalog::ParseLocation(location).key;
+  return keys;
+}
+
+catalog::IndexProgress SnapshotProgress(const Subject& subject) {
+  return [&subject](size_t done, size_t all) { subject.report("snapshots", done, all); };
+}
+
 std::optional<Instant> LastActivity(objects::ObjectStore& store, const objects::Upload& upload) {
   Instant last = upload.initiated;
   try {

@@ -28,6 +28,16 @@ void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys
 // Passes each page of the bucket's objects. They may be deleted meanwhile.
 void VisitObjects(const Subject& subject, const std::function<void(const std::vector<objects::ListEntry>&)>& visit);
 
+// Passes each page of keys that the query finds in the table's index. Their rows may be deleted meanwhile.
+using KeyQuery = std::vector<std::string> (*)(db::Transaction&, const catalog::TableId&, const std::string& after,
+                                              int limit);
+void VisitKeys(const Subject& subject, KeyQuery query, const std::function<void(std::vector<std::string>&)>& visit);
+
+// Those of the metadata files that the table has pointed at, but for the newest `spared`.
+std::vector<std::string> OldMetadataKeys(const Subject& subject, int64_t spared);
+
+catalog::IndexProgress SnapshotProgress(const Subject& subject);
+
 // When the upload was begun or last got a part; nothing if it has ended.
 std::optional<Instant> LastActivity(objects::ObjectStore& store, const objects::Upload& upload);
 void AbortUnlessEnded(objects::ObjectStore& store, const objects::Upload& upload);

@@ -4,6 +4,7 @@
 #include "catalog/warehouse.h"
 #include "maintenance/removal/eraser.h"
 #include "maintenance/removal/removal.h"
+#include "maintenance/removal/survey.h"
 
 namespace firn::maintenance {
 namespace {
@@ -46,11 +47,23 @@ class Purger {
   bool IsDue(const PurgeOptions& options) {
     if (table_.state == State::kLive) return false;
     if (options.now && table_.state != State::kStaged) return true;
-    if (table_.state == State::kDropped) return false;
+    if (table_.state == State::kDropped && !AdoptClientsPurge()) return false;
     const Instant due = table_.state == State::kStaged ? LastWrite() + options.staged_age
                                                        : table_.dropped_at.value() + options.undrop_period;
     if (due > subject_.Now()) outcome_.ComeBackBy(due);
     return due <= subject_.Now();
+  }
+
+  // The undrop period begins now, however long ago the drop was.
+  bool AdoptClientsPurge() {
+    if (!own_bucket_ || subject_.dry_run) return false;
+    catalog_.warehouses.ExpectChanges(table_.id);
+    if (!WasEmptiedByClient(subject_, table_)) return false;
+    database_.Write([&](db::Transaction& txn) {
+      subject_.fence(txn);
+      catalog::table_rows::MarkPurged(txn, table_, subject_.Now());
+    });
+    return true;
   }
 
   Instant LastWrite() const {
@@ -73,14 +86,20 @@ class Purger {
       return false;
     }
     if (options.now || table_.kind != catalog::Kind::kTable || !table_.metadata_location) return true;
-    if (AllowsCollection(catalog_.versions.Current(table_))) return true;
-    outcome_.note = "gc.enabled is off, so the files stay until somebody asks for a purge";
+    std::string obstacle = "gc.enabled is off";
+    try {
+      if (AllowsCollection(catalog_.versions.Current(table_))) return true;
+    } catch (const Error& error) {
+      if (!catalog::IsUnreadableFile(error)) throw;
+      obstacle = error.what();
+    }
+    outcome_.note = "the files stay until somebody asks for a purge: " + obstacle;
     return false;
   }
 
   void LearnFiles() {
     try {
-      catalog_.references.CatchUp(table_.id, [&](size_t done, size_t all) { subject_.report("snapshots", done, all); });
+      catalog_.references.CatchUp(table_.id, SnapshotProgress(subject_));
     } catch (const Error& error) {
       // Spark deletes the files itself, and in an ordinary bucket they really go.
       if (!catalog::IsUnreadableFile(error)) throw;
@@ -116,18 +135,10 @@ class Purger {
 
   // Other files may live beside those of a table in an ordinary bucket.
   void EraseKnownFiles() {
-    for (const auto next_page : {reference_rows::HeldKeys, reference_rows::ReleasedKeys}) {
-      std::string after;
-      const auto next = [&](db::Transaction& txn) { return next_page(txn, table_.id, after, kFilesPerBatch); };
-      for (auto keys = database_.Read(next); !keys.empty(); keys = database_.Read(next)) {
-        EraseIfOwn(keys);
-        after = keys.back();
-      }
+    for (const KeyQuery query : {reference_rows::HeldKeys, reference_rows::ReleasedKeys}) {
+      VisitKeys(subject_, query, [&](const std::vector<std::string>& keys) { EraseIfOwn(keys); });
     }
-    std::vector<std::string> keys =
-        database_.Read([&](db::Transaction& txn) { return reference_rows::OldMetadataFiles(txn, table_.id, 0); });
-    for (std::string& location : keys) location = catalog::ParseLocation(location).key;
-    EraseIfOwn(keys);
+    EraseIfOwn(OldMetadataKeys(subject_, 0));
   }
 
   // What was written after the drop is not the table's.

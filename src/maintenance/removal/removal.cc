@@ -7,6 +7,7 @@
 #include "catalog/warehouse.h"
 #include "iceberg/codec/metadata_file.h"
 #include "maintenance/removal/eraser.h"
+#include "maintenance/removal/survey.h"
 
 namespace firn::maintenance {
 namespace {
@@ -16,6 +17,8 @@ namespace reference_rows = catalog::reference_rows;
 using catalog::Needs;
 
 constexpr Millis kJournalDelay = std::chrono::seconds(5);
+// Queries may still be reading a snapshot that has just expired, and Spark's expiry reads it after its commit.
+constexpr Millis kReadableAfterRelease = std::chrono::hours(1);
 // The current one too.
 constexpr int64_t kVersionsSpared = catalog::StoreWriter::kMinVersionsWritten + 1;
 
@@ -55,10 +58,8 @@ class Collector {
   bool IsAllowed() const { return needs_.table.state == catalog::State::kLive && AllowsCollection(needs_.version); }
 
   void CollectOldMetadata() {
-    const int64_t spared = options_.erase_expired_now ? 0 : kVersionsSpared;
-    std::vector<std::string> keys =
-        database_.Read([&](db::Transaction& txn) { return reference_rows::OldMetadataFiles(txn, id_, spared); });
-    for (std::string& location : keys) location = catalog::ParseLocation(location).key;
+    std::vector<std::string> keys = OldMetadataKeys(subject_, options_.erase_expired_now ? 0 : kVersionsSpared);
+    std::erase_if(keys, [&](const std::string& key) { return needs_.logged.contains(key); });
     for (size_t done = 0; done < keys.size(); done += kFilesPerBatch) {
       subject_.report("metadata files", done, keys.size());
       Collect(Lead::kOldMetadata, Look(std::span(keys).subspan(done, std::min<size_t>(kFilesPerBatch, keys.size() - done))));
@@ -67,15 +68,10 @@ class Collector {
   }
 
   void CollectReleased() {
-    std::string after;
-    const auto next = [&](db::Transaction& txn) { return reference_rows::ReleasedKeys(txn, id_, after, kFilesPerBatch); };
-    size_t done = 0;
-    for (auto keys = database_.Read(next); !keys.empty(); keys = database_.Read(next)) {
-      subject_.report("expired files", done, done + keys.size());
+    VisitKeys(subject_, reference_rows::ReleasedKeys, [&](std::vector<std::string>& keys) {
+      if (!options_.erase_expired_now) DropThoseWaiting(keys);
       Collect(Lead::kReleased, Look(keys));
-      done += keys.size();
-      after = keys.back();
-    }
+    });
   }
 
   void CollectListed() {
@@ -103,6 +99,9 @@ class Collector {
     if (!AllowsCollection(needs_.version)) notes.emplace_back("gc.enabled is off, so nothing is removed");
     if (hidden_ > 0) notes.push_back(fmt::format("files made noncurrent: {}", hidden_));
     if (uploads_ > 0) notes.push_back(fmt::format("abandoned uploads: {}", uploads_));
+    if (missing_) {
+      notes.push_back(fmt::format("{} is needed but missing, so files that were never committed stay", Excerpt(*missing_)));
+    }
     if (met_pin_) notes.emplace_back("some files wait for a running query");
     outcome_.note = Join(notes, "; ");
     return outcome_;
@@ -110,7 +109,22 @@ class Collector {
 
  private:
   Needs Settle() const {
-    return subject_.catalog.references.Settle(id_, [&](size_t done, size_t all) { subject_.report("snapshots", done, all); });
+    return subject_.catalog.references.Settle(id_, SnapshotProgress(subject_));
+  }
+
+  // Most released files are waiting out their noncurrent days, and the store need not be asked about those.
+  void DropThoseWaiting(std::vector<std::string>& keys) {
+    database_.Read([&](db::Transaction& txn) {
+      std::erase_if(keys, [&](const std::string& key) {
+        const auto hiding = hidden_objects::Find(txn, {prefix_.bucket, key});
+        return hiding && !IsDue(hiding->at + options_.noncurrent_age);
+      });
+    });
+  }
+
+  bool IsAnyFileMissing() {
+    if (!std::exchange(surveyed_, true)) missing_ = FindMissingFile(subject_);
+    return missing_.has_value();
   }
 
   std::vector<Candidate> Look(std::span<const std::string> keys) const {
@@ -150,7 +164,7 @@ class Collector {
     if (hiding) {
       return IsDue(std::max(of_age, hiding->at + options_.noncurrent_age)) ? std::optional(Action::kErase) : std::nullopt;
     }
-    if (is_hint || !IsDue(of_age)) return std::nullopt;
+    if (is_hint || !IsDue(release ? std::max(of_age, release->at + kReadableAfterRelease) : of_age)) return std::nullopt;
     outcome_.ComeBackBy(subject_.Now() + options_.noncurrent_age);
     return Action::kHide;
   }
@@ -167,7 +181,8 @@ class Collector {
 
   void Collect(Lead lead, const std::vector<Candidate>& files) {
     std::vector<Verdict> verdicts = database_.Read([&](db::Transaction& txn) { return JudgeAll(txn, lead, files); });
-    if (!verdicts.empty() && !subject_.dry_run) verdicts = Condemn(lead, verdicts);
+    if (verdicts.empty() || (lead == Lead::kListed && IsAnyFileMissing())) return;
+    if (!subject_.dry_run) verdicts = Condemn(lead, verdicts);
     std::vector<std::string> condemned;
     for (const Verdict& verdict : verdicts) {
       if (verdict.action == Action::kHide) ++hidden_;
@@ -222,6 +237,8 @@ class Collector {
   int64_t hidden_ = 0;
   int64_t uploads_ = 0;
   bool met_pin_ = false;
+  bool surveyed_ = false;
+  std::optional<std::string> missing_;
   std::unordered_set<std::string> counted_;  // Metadata files that a dry run has pretended to erase.
 };
 

@@ -1,5 +1,5 @@
 from support.proxy import Proxy
-from support.rest import Rest, bucket_and_key, ok, update
+from support.rest import Rest, ok, update
 from support.table_commands import append_ids, files_added_by
 
 
@@ -12,7 +12,7 @@ def test_a_sound_table_has_each_file_read_once(firn, server, orders):
     assert len(proxy.requests) == len(set(proxy.requests)) == 1 + 9
 
 
-def test_all_problems_are_listed(firn, server, lake, s3, orders):
+def test_all_problems_are_listed(firn, server, lake, orders):
     snapshots = [append_ids(orders, *range(start, start + 100)) for start in range(0, 500, 100)]
     gone, short, garbled, retired, _ = (files_added_by(orders, snapshot)[0] for snapshot in snapshots)
     old_list = orders.snapshot_by_id(snapshots[0]).manifest_list
@@ -24,12 +24,15 @@ def test_all_problems_are_listed(firn, server, lake, s3, orders):
     }
     ok(Rest(server, lake).commit(update("set-partition-statistics", partition_statistics=statistics)))
 
-    def rewrite(location, change):
-        content = s3.get_object(**bucket_and_key(location))["Body"].read()
-        s3.put_object(**bucket_and_key(location), Body=change(content))
+    def on_disk(location):
+        """The S3 API would refuse this damage."""
+        return server.data / "objects" / location.removeprefix("s3://")
 
-    s3.delete_object(**bucket_and_key(gone))
-    s3.delete_object(**bucket_and_key(retired))
+    def rewrite(location, change):
+        on_disk(location).write_bytes(change(on_disk(location).read_bytes()))
+
+    on_disk(gone).unlink()
+    on_disk(retired).unlink()
     rewrite(short, lambda content: content[:-10])
     rewrite(garbled, lambda content: content[:4] + b"\xff" * 60 + content[64:])
     rewrite(old_list, lambda content: b"")

@@ -17,13 +17,20 @@ class FaultyDatabase final : public db::Database {
   enum class Fault { kNone, kFull, kLostBeforeCommit, kLostAfterCommit };
 
   explicit FaultyDatabase(const std::string& file) : real_(db::OpenSqlite(file)) {}
-  void FailNextWrite(Fault fault) { next_ = fault; }
+  void FailNextWrite(Fault fault) {
+    spared_ = 0;
+    next_ = fault;
+  }
+  void FailWriteAfter(size_t spared) {
+    spared_ = static_cast<int64_t>(spared);
+    next_ = Fault::kFull;
+  }
 
  private:
   void RunRead(const Work& work) override { real_->Read(work); }
 
   void RunWrite(const Work& work) override {
-    const Fault fault = next_.exchange(Fault::kNone);
+    const Fault fault = spared_-- > 0 ? Fault::kNone : next_.exchange(Fault::kNone);
     if (fault == Fault::kFull) Fail(Code::kStorageFull, "injected");
     if (fault != Fault::kLostBeforeCommit) real_->Write(work);
     if (fault != Fault::kNone) Fail(Code::kOutcomeUnknown, "injected");
@@ -31,6 +38,7 @@ class FaultyDatabase final : public db::Database {
 
   std::unique_ptr<db::Database> real_;
   std::atomic<Fault> next_ = Fault::kNone;
+  std::atomic<int64_t> spared_ = 0;
 };
 
 // Allows all but one action, and notes what it was asked.
