@@ -23,13 +23,9 @@ class Commits {
  public:
   static constexpr size_t kMaxTablesPerCommit = 100;
 
-  Commits(const Context& context, Finder& finder, Versions& versions, 
-          const Committer& committer, const Followers& followers)
-      : context_(context),
-        finder_(finder),
-        versions_(versions),
-        committer_(committer),
-        followers_(followers) {}
+  Commits(const Context& context, Finder& finder, Versions& versions, const Committer& committer,
+          const Followers& followers)
+      : context_(context), finder_(finder), versions_(versions), committer_(committer), followers_(followers) {}
 
   // Without a definition the table has no metadata until a client points it at a file.
   LoadedTable Create(const access::Caller& caller, const TableName& name,

@@ -23,7 +23,7 @@ struct Landing {
   // The new version, if there is one.
   std::optional<std::string> location;
   std::string uuid;
-  TableVersionPtr table_version;  // For the cache.
+  TableVersionPtr table_version;    // For the cache.
   std::vector<Root> removed_roots;  // Those of the old version that it lacks. Only kinds and locations count.
   // Its file exists already if neither of these is set.
   std::optional<Rope> file_content;    // Written first.

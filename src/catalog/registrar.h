@@ -11,8 +11,8 @@ namespace firn::catalog {
 // Points tables and views at metadata files that a client wrote. Each file is read and checked first.
 class Registrar {
  public:
-  Registrar(const Context& context, Finder& finder, Versions& versions, const BucketResolver& resolver, WarehouseObjects& warehouses,
-            StoreWriter& writer, WriteBehind& write_behind, const Committer& committer)
+  Registrar(const Context& context, Finder& finder, Versions& versions, const BucketResolver& resolver,
+            WarehouseObjects& warehouses, StoreWriter& writer, WriteBehind& write_behind, const Committer& committer)
       : context_(context),
         finder_(finder),
         versions_(versions),

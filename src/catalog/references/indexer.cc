@@ -50,7 +50,8 @@ class Indexer {
     Load();
     const std::vector<Root> roots = RootsOf(metadata_);
     for (size_t done = 0; done < roots.size(); ++done) {
-      if (const auto known = roots_.find(roots[done].location); known != roots_.end() && known->second.complete) continue;
+      if (const auto known = roots_.find(roots[done].location); known != roots_.end() && known->second.complete)
+        continue;
       if (progress) progress(done, roots.size());
       AddRoot(roots[done]);
     }
@@ -87,8 +88,10 @@ class Indexer {
   void Flush() {
     if (queued_.empty()) return;
     database_.Write([&](db::Transaction& txn) {
-      txn.Execute("INSERT INTO reference_marks VALUES ($1, 0, $2) ON CONFLICT (table_id) DO UPDATE SET revision = 0, last_number = $2",
-                  {id_, last_number_});
+      txn.Execute(
+          "INSERT INTO reference_marks VALUES ($1, 0, $2) ON CONFLICT (table_id) DO UPDATE SET revision = 0, "
+          "last_number = $2",
+          {id_, last_number_});
       for (const db::Database::Work& step : queued_) step(txn);
     });
     queued_.clear();
@@ -187,8 +190,9 @@ class Indexer {
     std::string key;
     for (bool more = true; more;) {
       std::vector<db::Row> page = database_.Read([&](db::Transaction& txn) {
-        return txn.Query("SELECT key FROM holdings WHERE table_id = $1 AND holder = $2 AND key > $3 ORDER BY key LIMIT $4",
-                         {id_, holder, key, kStepsPerTransaction});
+        return txn.Query(
+            "SELECT key FROM holdings WHERE table_id = $1 AND holder = $2 AND key > $3 ORDER BY key LIMIT $4",
+            {id_, holder, key, kStepsPerTransaction});
       });
       more = page.size() == kStepsPerTransaction;
       for (db::Row& row : page) {
@@ -249,7 +253,8 @@ class Indexer {
   void NoteRelease(const std::string& location) {
     std::optional<std::string> key = NormalKeyIn(table_.warehouse, location);
     if (!key) return;
-    Queue([this, key = std::move(*key)](db::Transaction& txn) { reference_rows::NoteRelease(txn, id_, key, release_); });
+    Queue(
+        [this, key = std::move(*key)](db::Transaction& txn) { reference_rows::NoteRelease(txn, id_, key, release_); });
   }
 
   // What a lost file of an expired snapshot named passes for never committed, and so only waits longer.

@@ -50,26 +50,32 @@ void Revive(db::Transaction& txn, const objects::ObjectPath& path) {
 }
 
 void Condemn(db::Transaction& txn, const objects::ObjectPath& path, Instant at) {
-  txn.Execute("INSERT INTO hidden_objects VALUES ($1, $2, $3, 0, 1) ON CONFLICT (bucket, key) DO UPDATE SET hidden_at = $3, erasing = 1",
-              {path.bucket, path.key, at});
+  txn.Execute(
+      "INSERT INTO hidden_objects VALUES ($1, $2, $3, 0, 1) ON CONFLICT (bucket, key) DO UPDATE SET hidden_at = $3, "
+      "erasing = 1",
+      {path.bucket, path.key, at});
 }
 
 std::vector<std::string> CondemnedUnder(db::Transaction& txn, const objects::ObjectPath& prefix) {
   std::vector<std::string> keys;
-  for (db::Row& row : txn.Query("SELECT key FROM hidden_objects WHERE bucket = $1 AND key >= $2 AND key < $3 AND erasing = 1",
-                                {prefix.bucket, prefix.key, Beyond(prefix.key)})) {
+  for (db::Row& row :
+       txn.Query("SELECT key FROM hidden_objects WHERE bucket = $1 AND key >= $2 AND key < $3 AND erasing = 1",
+                 {prefix.bucket, prefix.key, Beyond(prefix.key)})) {
     keys.push_back(row.Text());
   }
   return keys;
 }
 
 bool ForgetErased(db::Transaction& txn, const objects::ObjectPath& path) {
-  return txn.Execute("DELETE FROM hidden_objects WHERE bucket = $1 AND key = $2 AND erasing = 1", {path.bucket, path.key}) > 0;
+  return txn.Execute("DELETE FROM hidden_objects WHERE bucket = $1 AND key = $2 AND erasing = 1",
+                     {path.bucket, path.key}) > 0;
 }
 
 bool ForgetSomeUnder(db::Transaction& txn, const objects::ObjectPath& prefix) {
-  return txn.Execute("DELETE FROM hidden_objects WHERE bucket = $1 AND key IN (SELECT key FROM hidden_objects WHERE bucket = $1 AND key >= $2 AND key < $3 LIMIT 1000)",
-                     {prefix.bucket, prefix.key, Beyond(prefix.key)}) > 0;
+  return txn.Execute(
+             "DELETE FROM hidden_objects WHERE bucket = $1 AND key IN (SELECT key FROM hidden_objects WHERE bucket = "
+             "$1 AND key >= $2 AND key < $3 LIMIT 1000)",
+             {prefix.bucket, prefix.key, Beyond(prefix.key)}) > 0;
 }
 
 void RevealThoseHiddenAfterDrop(db::Transaction& txn, const std::string& bucket) {

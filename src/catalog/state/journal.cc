@@ -16,7 +16,9 @@ std::optional<History> Read(db::Transaction& txn, const TableId& table) {
 
 std::vector<std::string> Locations(db::Transaction& txn, const TableId& table) {
   std::vector<std::string> locations;
-  for (db::Row& row : txn.Query("SELECT base_location FROM tables WHERE id = $1 AND base_location IS NOT NULL UNION ALL SELECT metadata_location FROM journal WHERE table_id = $1", {table})) {
+  for (db::Row& row : txn.Query("SELECT base_location FROM tables WHERE id = $1 AND base_location IS NOT NULL UNION "
+                                "ALL SELECT metadata_location FROM journal WHERE table_id = $1",
+                                {table})) {
     locations.push_back(row.Text());
   }
   return locations;
@@ -28,7 +30,10 @@ void Append(db::Transaction& txn, const TableRecord& record, const std::string& 
 }
 
 void AdvanceBase(db::Transaction& txn, const TableId& table, const Entry& entry) {
-  txn.Execute("INSERT INTO metadata_files SELECT table_id, metadata_location, revision FROM journal WHERE table_id = $1 AND revision <= $2 ON CONFLICT DO NOTHING", {table, entry.revision});
+  txn.Execute(
+      "INSERT INTO metadata_files SELECT table_id, metadata_location, revision FROM journal WHERE table_id = $1 AND "
+      "revision <= $2 ON CONFLICT DO NOTHING",
+      {table, entry.revision});
   if (txn.Execute("DELETE FROM journal WHERE table_id = $1 AND revision <= $2", {table, entry.revision}) == 0) return;
   txn.Execute("UPDATE tables SET base_location = $2 WHERE id = $1", {table, entry.metadata_location});
 }

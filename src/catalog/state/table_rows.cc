@@ -45,7 +45,8 @@ std::vector<TableRecord> Select(db::Transaction& txn, std::string_view condition
   constexpr std::string_view kSelect =
       "SELECT t.id, t.kind, t.state, t.bucket_id, t.namespace_id, b.account, b.region, b.name, t.namespace, t.name, "
       "t.warehouse, t.uuid, t.metadata_location, t.base_location, t.revision, t.created_at, t.created_by, "
-      "t.modified_at, t.modified_by, t.dropped_at, t.has_erased FROM tables t JOIN table_buckets b ON b.id = t.bucket_id WHERE ";
+      "t.modified_at, t.modified_by, t.dropped_at, t.has_erased FROM tables t JOIN table_buckets b ON b.id = "
+      "t.bucket_id WHERE ";
   std::vector<TableRecord> records;
   for (db::Row& row : txn.Query(std::string(kSelect).append(condition), parameters)) records.push_back(Read(row));
   return records;
@@ -132,7 +133,8 @@ void Insert(db::Transaction& txn, const TableRecord& record) {
   const int64_t stored_revision = record.state == State::kStaged ? record.revision : 0;
   txn.Execute(
       "INSERT INTO tables (id, kind, state, bucket_id, namespace_id, namespace, name, warehouse, uuid, "
-      "metadata_location, base_location, revision, stored_revision, created_at, created_by, modified_at, modified_by, has_erased) "
+      "metadata_location, base_location, revision, stored_revision, created_at, created_by, modified_at, modified_by, "
+      "has_erased) "
       "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $13, $14, $15)",
       {record.id, NameOf(record.kind), NameOf(record.state), record.bucket_id, record.namespace_id, record.name.space,
        record.name.name, record.warehouse, record.uuid, record.metadata_location, record.revision, stored_revision,
@@ -184,9 +186,10 @@ void MarkPurged(db::Transaction& txn, TableRecord& record, Instant at) {
 }
 
 void BeginErasing(db::Transaction& txn, TableRecord& record) {
-  CheckChanged(txn.Execute("UPDATE tables SET revision = revision + 1, state = 'erasing' WHERE id = $1 AND revision = $2",
-                           {record.id, record.revision}),
-               record);
+  CheckChanged(
+      txn.Execute("UPDATE tables SET revision = revision + 1, state = 'erasing' WHERE id = $1 AND revision = $2",
+                  {record.id, record.revision}),
+      record);
   record.state = State::kErasing;
   ++record.revision;
 }

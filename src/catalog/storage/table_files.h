@@ -12,8 +12,7 @@ namespace firn::catalog {
 // Hidden objects can be read, so that work on an expired snapshot goes on.
 class TableFiles final : public iceberg::FileIo {
  public:
-  TableFiles(objects::ObjectStore& store, const TableRecord& table)
-      : store_(store), table_(table) {}
+  TableFiles(objects::ObjectStore& store, const TableRecord& table) : store_(store), table_(table) {}
 
   std::shared_ptr<const RandomAccess> Open(const std::string& location) override;
   std::unique_ptr<iceberg::OutputFile> Create(const std::string& location) override;

@@ -16,8 +16,8 @@ constexpr size_t kMaxTablesTold = 100'000;
 bool IsDropped(const TableRecord& table) { return table.state == State::kDropped || table.state == State::kPurged; }
 
 Error InUse(const objects::ObjectPath& path, const TableRecord& table) {
-  return {Code::kAccessDenied, fmt::format("{} is needed by {}, so it cannot be changed or deleted",
-                                           path.Uri(), table.name.ToString())};
+  return {Code::kAccessDenied,
+          fmt::format("{} is needed by {}, so it cannot be changed or deleted", path.Uri(), table.name.ToString())};
 }
 
 }  // namespace
@@ -51,7 +51,8 @@ std::optional<objects::Object> WarehouseObjects::Open(const TableRecord& table, 
 
 objects::Listing WarehouseObjects::List(const TableRecord& table, const objects::ListQuery& query) const {
   if (table.HasJournal()) writer_.CatchUpFully(table.id);
-  if (!context_.database.Read([&](db::Transaction& txn) { return hidden_objects::AnyUnder(txn, {query.bucket, query.prefix}); })) {
+  if (!context_.database.Read(
+          [&](db::Transaction& txn) { return hidden_objects::AnyUnder(txn, {query.bucket, query.prefix}); })) {
     return context_.store.List(query);
   }
   try {

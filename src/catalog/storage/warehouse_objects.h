@@ -26,7 +26,9 @@ using Publish = std::function<objects::ObjectInfo(const objects::Precondition&)>
 // deleted objects are only hidden, and the files that the table needs cannot be changed.
 class WarehouseObjects {
  public:
-  WarehouseObjects(const Context& context, StoreWriter& writer, References& references, const Pins& pins, const Followers& followers) : context_(context), writer_(writer), references_(references), pins_(pins), followers_(followers) {}
+  WarehouseObjects(const Context& context, StoreWriter& writer, References& references, const Pins& pins,
+                   const Followers& followers)
+      : context_(context), writer_(writer), references_(references), pins_(pins), followers_(followers) {}
 
   std::optional<objects::Object> Open(const TableRecord& table, const objects::ObjectPath& path) const;
   objects::Listing List(const TableRecord& table, const objects::ListQuery& query) const;

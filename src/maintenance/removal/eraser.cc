@@ -23,13 +23,15 @@ objects::ObjectPath PrefixOf(const catalog::TableRecord& table) {
 
 std::optional<objects::ObjectInfo> InspectOwn(objects::ObjectStore& store, const objects::ObjectPath& prefix,
                                               const std::string& key) {
-  if (!key.starts_with(prefix.key) || key.empty() || key.size() > objects::kMaxKeyBytes || !IsUtf8(key)) return std::nullopt;
+  if (!key.starts_with(prefix.key) || key.empty() || key.size() > objects::kMaxKeyBytes || !IsUtf8(key))
+    return std::nullopt;
   const std::optional<objects::Object> object = store.Open({prefix.bucket, key});
   return object ? std::optional(object->info) : std::nullopt;
 }
 
 bool AllowsCollection(const catalog::TableVersionPtr& version) {
-  return !version || EqualsIgnoringCase(iceberg::property::Text(version->metadata.properties, "gc.enabled", "true"), "true");
+  return !version ||
+         EqualsIgnoringCase(iceberg::property::Text(version->metadata.properties, "gc.enabled", "true"), "true");
 }
 
 void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys) {
@@ -40,7 +42,8 @@ void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys
   const auto erase = [&](size_t i) {
     const objects::ObjectPath path{bucket, keys[i]};
     const auto frozen = subject.catalog.warehouses.Freeze(path);
-    const auto hiding = context.database.Read([&](db::Transaction& txn) { return catalog::hidden_objects::Find(txn, path); });
+    const auto hiding =
+        context.database.Read([&](db::Transaction& txn) { return catalog::hidden_objects::Find(txn, path); });
     if (!hiding || !hiding->erasing) return;
     if (own_bucket) return context.store.Delete(path, {});
     // In an ordinary bucket a client's write takes no lock, and leaves the row.

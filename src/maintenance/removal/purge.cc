@@ -154,7 +154,8 @@ class Purger {
   void DeleteRows() {
     const auto delete_some = [&](db::Transaction& txn) {
       subject_.fence(txn);
-      if (reference_rows::DeleteSome(txn, table_.id) || catalog::hidden_objects::ForgetSomeUnder(txn, prefix_)) return true;
+      if (reference_rows::DeleteSome(txn, table_.id) || catalog::hidden_objects::ForgetSomeUnder(txn, prefix_))
+        return true;
       catalog::table_rows::Erase(txn, table_);
       return false;
     };

@@ -37,8 +37,8 @@ struct Verdict {
   int64_t bytes = 0;
 };
 
-// Each file is judged twice. The first time only picks those worth holding up commits for. The second, under the table's
-// lock and in the transaction that condemns them, is the proof.
+// Each file is judged twice. The first time only picks those worth holding up commits for. The second, under the
+// table's lock and in the transaction that condemns them, is the proof.
 class Collector {
  public:
   Collector(const Subject& subject, const RemovalOptions& options)
@@ -51,7 +51,8 @@ class Collector {
         needs_(Settle()) {
     needs_.lock.reset();
     if (!subject.dry_run) {
-      EraseCondemned(subject, database_.Read([&](db::Transaction& txn) { return hidden_objects::CondemnedUnder(txn, prefix_); }));
+      EraseCondemned(
+          subject, database_.Read([&](db::Transaction& txn) { return hidden_objects::CondemnedUnder(txn, prefix_); }));
     }
   }
 
@@ -62,7 +63,8 @@ class Collector {
     std::erase_if(keys, [&](const std::string& key) { return needs_.logged.contains(key); });
     for (size_t done = 0; done < keys.size(); done += kFilesPerBatch) {
       subject_.report("metadata files", done, keys.size());
-      Collect(Lead::kOldMetadata, Look(std::span(keys).subspan(done, std::min<size_t>(kFilesPerBatch, keys.size() - done))));
+      Collect(Lead::kOldMetadata,
+              Look(std::span(keys).subspan(done, std::min<size_t>(kFilesPerBatch, keys.size() - done))));
     }
     if (needs_.table.HasJournal()) outcome_.ComeBackBy(subject_.Now() + kJournalDelay);
   }
@@ -100,7 +102,8 @@ class Collector {
     if (hidden_ > 0) notes.push_back(fmt::format("files made noncurrent: {}", hidden_));
     if (uploads_ > 0) notes.push_back(fmt::format("abandoned uploads: {}", uploads_));
     if (missing_) {
-      notes.push_back(fmt::format("{} is needed but missing, so files that were never committed stay", Excerpt(*missing_)));
+      notes.push_back(
+          fmt::format("{} is needed but missing, so files that were never committed stay", Excerpt(*missing_)));
     }
     if (met_pin_) notes.emplace_back("some files wait for a running query");
     outcome_.note = Join(notes, "; ");
@@ -108,9 +111,7 @@ class Collector {
   }
 
  private:
-  Needs Settle() const {
-    return subject_.catalog.references.Settle(id_, SnapshotProgress(subject_));
-  }
+  Needs Settle() const { return subject_.catalog.references.Settle(id_, SnapshotProgress(subject_)); }
 
   // Most released files are waiting out their noncurrent days, and the store need not be asked about those.
   void DropThoseWaiting(std::vector<std::string>& keys) {
@@ -162,9 +163,11 @@ class Collector {
     const auto hiding = hidden_objects::Find(txn, {prefix_.bucket, file.key});
     const Instant of_age = file.info->modified + options_.unreferenced_age;
     if (hiding) {
-      return IsDue(std::max(of_age, hiding->at + options_.noncurrent_age)) ? std::optional(Action::kErase) : std::nullopt;
+      return IsDue(std::max(of_age, hiding->at + options_.noncurrent_age)) ? std::optional(Action::kErase)
+                                                                           : std::nullopt;
     }
-    if (is_hint || !IsDue(release ? std::max(of_age, release->at + kReadableAfterRelease) : of_age)) return std::nullopt;
+    if (is_hint || !IsDue(release ? std::max(of_age, release->at + kReadableAfterRelease) : of_age))
+      return std::nullopt;
     outcome_.ComeBackBy(subject_.Now() + options_.noncurrent_age);
     return Action::kHide;
   }

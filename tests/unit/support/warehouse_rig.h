@@ -68,7 +68,9 @@ struct WarehouseRig : CatalogRig, ::testing::Test {
   std::string Key(const std::string& location) const { return location.substr(record.warehouse.size() + 1); }
 
   // As a client.
-  void Put(const std::string& key) { catalog->objects.Put(root, Path(key), {}, [](objects::Draft&) {}); }
+  void Put(const std::string& key) {
+    catalog->objects.Put(root, Path(key), {}, [](objects::Draft&) {});
+  }
   void Delete(const std::string& key) {
     std::vector<catalog::Deletion> deletions = {{.key = Path(key).key}};
     catalog->objects.Delete(root, Path(key).bucket, deletions);
