@@ -1,5 +1,6 @@
 """Spark's own clean-up works, although the S3 API guards the files that a table needs."""
 
+import time
 from datetime import UTC, datetime
 
 import pytest
@@ -19,13 +20,10 @@ def warehouse(s3, engine, table):
     return Bucket(s3, bucket_and_key(table.metadata()["location"])["Bucket"])
 
 
-def now():
-    return f"TIMESTAMP '{datetime.now(UTC).isoformat()}'"
-
-
 @on("spark")
 def test_expire_snapshots_deletes_what_it_frees(engine, table, warehouse):
-    [counts] = engine.sql(f"CALL system.expire_snapshots(table => '{table}', older_than => {now()})")
+    now = f"TIMESTAMP '{datetime.now(UTC).isoformat()}'"
+    [counts] = engine.sql(f"CALL system.expire_snapshots(table => '{table}', older_than => {now})")
     assert (counts["deleted_data_files_count"], counts["deleted_manifest_lists_count"]) == (1, 2)
     assert len(warehouse.keys(Prefix="data/")) == len(warehouse.keys(Prefix="metadata/snap-")) == 1
     assert table.agreed() == [3]
@@ -35,11 +33,11 @@ def test_expire_snapshots_deletes_what_it_frees(engine, table, warehouse):
 def test_remove_orphan_files_deletes_only_orphans(engine, table, warehouse):
     needed = warehouse.keys()
     warehouse.put("data/orphan.parquet")
-    engine.sql("SET spark.testing = true")  # Otherwise it refuses an age under a day.
-    try:
-        engine.sql(f"CALL system.remove_orphan_files(table => '{table}', older_than => {now()}, prefix_listing => true)")
-    finally:
-        engine.sql("RESET spark.testing")
+    # The procedure takes no age under a day, but the action behind it does.
+    session, library = engine.session._jsparkSession, engine.session._jvm.org.apache.iceberg.spark
+    loaded = library.Spark3Util.loadIcebergTable(session, str(table))
+    action = library.actions.SparkActions.get(session).deleteOrphanFiles(loaded)
+    action.usePrefixListing(True).olderThan(time.time_ns() // 1_000_000 + 1000).execute()
     assert warehouse.keys() == needed
     assert table.agreed() == [3]
 

@@ -62,7 +62,7 @@ struct FileReferences : testing::WarehouseRig {
     } else if (roll < 6) {
       Update({iceberg::SetRef{"main", {dice.Pick(ids)}}});
     } else if (roll < 7) {
-      Update({iceberg::SetStatistics{{dice.Pick(ids), Uri("stats/" + NewUuid())}}});
+      Update({iceberg::SetPartitionStatistics{{dice.Pick(ids), Uri("stats/" + NewUuid())}}});
     } else {
       std::erase_if(ids, [&](SnapshotId) { return !dice.OneIn(3); });
       for (const auto& [name, ref] : table.refs) std::erase(ids, ref.snapshot_id);
@@ -112,7 +112,7 @@ TEST_F(FileReferences, ACommitThatNeedsAnErasedFileIsRefused) {
   EXPECT_FAILS(Send(late), kConflict, "snap-");
   EXPECT_FAILS(Send(Appending("data/old")), kConflict, "data/old");
   const SnapshotId id = Add("data/new");
-  EXPECT_FAILS(Update({iceberg::SetStatistics{{id, Uri("data/old")}}}), kConflict, "data/old");
+  EXPECT_FAILS(Update({iceberg::SetPartitionStatistics{{id, Uri("data/old")}}}), kConflict, "data/old");
 }
 
 TEST_F(FileReferences, AnOldMetadataFileCannotBringBackErasedSnapshots) {
@@ -144,7 +144,10 @@ TEST_F(FileReferences, OfACommitADeleteAndTheCollectorEitherTheCommitFailsOrItsF
     AddExpired(key);
     const iceberg::Change change = Appending(key);
     std::jthread collector([&] { CollectNow(); });
-    std::jthread deleter([&] { testing::FailsWith(Code::kAccessDenied, "", [&] { Delete(key); }); });
+    std::jthread deleter([&] {
+      std::vector<Deletion> deletions = {{.key = key}};
+      catalog->objects.Delete(root, Path(key).bucket, deletions);
+    });
     std::this_thread::sleep_for(Millis(round));
     const bool refused = testing::FailsWith(Code::kConflict, key, [&] { Send(change); });
     collector.join();

@@ -39,6 +39,7 @@ TEST_F(Purging, ErasesEverythingAfterTheUndropPeriod) {
   EXPECT_TRUE(IsVisible("data/a"));
   Wait(1s);
   ExpectNothingLeft();
+  Wait(1min);
   EXPECT_FALSE(NextJob());
   EXPECT_FAILS(Undrop(), kNoSuchTable, "");
   EXPECT_FAILS(Put("data/late"), kNoSuchBucket, "");

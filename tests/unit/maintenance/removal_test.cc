@@ -1,3 +1,4 @@
+#include "iceberg/codec/change_json.h"
 #include "support/warehouse_rig.h"
 
 namespace firn::maintenance {
@@ -126,8 +127,13 @@ TEST_F(Removal, APuffinFileStaysWhileOneOfItsVectorsIsLive) {
 TEST_F(Removal, StatisticsStayUntilReplacedOrExpiredAndTheVersionHintForGood) {
   const SnapshotId id = Add("data/a");
   for (const char* key : {"stats/1", "stats/2", "stats/parts", "metadata/version-hint.text"}) Put(key);
-  Update({iceberg::SetStatistics{{id, Uri("stats/1")}}, iceberg::SetPartitionStatistics{{id, Uri("stats/parts")}}});
-  Update({iceberg::SetStatistics{{id, Uri("stats/2")}}});
+  Update({iceberg::SetPartitionStatistics{{id, Uri("stats/parts")}}});
+  for (const char* key : {"stats/1", "stats/2"}) {
+    const JsonDocument updates(fmt::format(R"([{{"action": "set-statistics", "statistics": {{"snapshot-id": {},
+        "statistics-path": "{}", "file-size-in-bytes": 1, "file-footer-size-in-bytes": 1, "blob-metadata": []}}}}])",
+                                           id, Uri(key)));
+    Update(iceberg::ReadUpdates(updates.root()));
+  }
   Wait(30 * kDay);
   EXPECT_EQ(Stored("stats/"), (Names{"stats/2", "stats/parts"}));
   EXPECT_TRUE(IsVisible("metadata/version-hint.text"));
@@ -209,12 +215,13 @@ TEST_F(Removal, APinKeepsItsVersionsFilesButNoEarlierOnes) {
   std::optional<catalog::Pin> pin = catalog->pins.Hold(catalog->tables.Get(root, Name("t"), record.kind));
   Remove("data/read");
   Expire();
+  clock.Advance(30 * kDay);
   EXPECT_TRUE(CollectNow().again_at);
-  Wait(30 * kDay);
+  Wait(3h);
   EXPECT_EQ(Stored("data/"), Names{"data/read"});
   EXPECT_FAILS(Put("data/read"), kAccessDenied, "is needed");
   pin.reset();
-  Wait(11 * kDay);
+  Wait(14 * kDay);
   EXPECT_EQ(Stored("data/"), Names());
 }
 
