@@ -59,7 +59,9 @@ class Catalog:
         """PutTableMaintenanceConfiguration of the S3 Tables API."""
         target = f"/tables/{quote(self._bucket_arn, safe='')}/{NAMESPACE}/{table}/maintenance/icebergCompaction"
         settings = {"icebergCompaction": {"targetFileSizeMB": 512, "strategy": strategy}}
-        return catalog_request(self.s3tables_port, "PUT", target, {"value": {"status": "enabled", "settings": settings}})
+        return catalog_request(
+            self.s3tables_port, "PUT", target, {"value": {"status": "enabled", "settings": settings}}
+        )
 
     def create(self, table: str) -> Json:
         """Returns the new table's metadata."""
