@@ -41,6 +41,16 @@ std::string WarehouseOf(const objects::ObjectPath& file, const std::string& tabl
        owner.Arn().ToString());
 }
 
+// `former` owned the warehouse when its files were checked.
+void TakeOver(db::Transaction& txn, const std::string& warehouse, const std::optional<TableRecord>& former) {
+  if (const auto other = table_rows::FindOverlapping(txn, warehouse)) FailAsOwned(warehouse, *other);
+  const std::optional<TableRecord> last = table_rows::FindByWarehouse(txn, warehouse);
+  if (!last && !former) return;
+  if (!last || last->state == State::kErasing) Fail(Code::kInvalid, "the files at {} are being purged", warehouse);
+  if (!former || last->id != former->id || last->revision != former->revision) FailAsOwned(warehouse, *last);
+  table_rows::Erase(txn, *last);
+}
+
 }  // namespace
 
 struct Registrar::Described {
@@ -133,7 +143,9 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   record.warehouse = WarehouseOf(path, file.location);
   const auto former =
       context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, record.warehouse); });
-  if (former && former->state == State::kLive) FailAsOwned(record.warehouse, *former);
+  if (former && (former->state == State::kLive || (owner && former->id != owner->id))) {
+    FailAsOwned(record.warehouse, *former);
+  }
   record.has_erased = former && former->has_erased;
   Landing landing = file.LandingFor(record, path);
   landing.is_new = true;
@@ -141,13 +153,7 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   TableRecord registered = committer_.Land(caller, std::move(landing), [&](db::Transaction& txn) {
     CheckNotDeleted(txn, path);
     if (holder) table_rows::Drop(txn, holder->record, State::kDropped, caller.arn, record.created_at);
-    if (const auto other = table_rows::FindOverlapping(txn, record.warehouse)) FailAsOwned(record.warehouse, *other);
-    if (const auto last = table_rows::FindByWarehouse(txn, record.warehouse)) {
-      if (last->state == State::kLive || (owner && last->id != owner->id)) FailAsOwned(record.warehouse, *last);
-      if (last->state == State::kErasing) Fail(Code::kInvalid, "the files at {} are being purged", record.warehouse);
-      if (!former || last->revision != former->revision) FailAsOwned(record.warehouse, *last);
-      table_rows::Erase(txn, *last);
-    }
+    TakeOver(txn, record.warehouse, former);
     hidden_objects::RevealThoseHiddenAfterDrop(txn, path.bucket);
   });
   if (holder) write_behind_.Notify(holder->record.id);

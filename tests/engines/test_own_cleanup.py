@@ -36,8 +36,9 @@ def test_remove_orphan_files_deletes_only_orphans(engine, table, warehouse):
     # The procedure takes no age under a day, but the action behind it does.
     session, library = engine.session._jsparkSession, engine.session._jvm.org.apache.iceberg.spark
     loaded = library.Spark3Util.loadIcebergTable(session, str(table))
-    action = library.actions.SparkActions.get(session).deleteOrphanFiles(loaded)
-    action.usePrefixListing(True).olderThan(time.time_ns() // 1_000_000 + 1000).execute()
+    for folder in ["data", "metadata"]:  # Iceberg 1.11 fails on a location that is a whole bucket.
+        action = library.actions.SparkActions.get(session).deleteOrphanFiles(loaded).usePrefixListing(True)
+        action.location(f"s3://{warehouse.name}/{folder}").olderThan(time.time_ns() // 1_000_000 + 1000).execute()
     assert warehouse.keys() == needed
     assert table.agreed() == [3]
 

@@ -1,6 +1,8 @@
 #include "catalog/references/indexer.h"
 
+#include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
@@ -14,6 +16,7 @@ namespace {
 using iceberg::ManifestFile;
 
 constexpr size_t kStepsPerTransaction = 500;
+constexpr size_t kSortedRunBytes = 16 << 20;
 constexpr int64_t kOpenEnd = INT64_MAX;
 
 struct Holder {
@@ -128,11 +131,22 @@ class Indexer {
     });
   }
 
+  // In sorted runs, since names are random and a transaction would otherwise write a page for each.
   void VisitLiveFiles(const ManifestFile& manifest, const std::function<void(const std::string&)>& visit) {
-    const auto visit_live = [&](const iceberg::ManifestEntry& entry) {
-      if (entry.IsLive()) visit(entry.file.path);
+    std::vector<std::string> run;
+    size_t run_bytes = 0;
+    const auto end_run = [&] {
+      std::ranges::sort(run);
+      for (const std::string& location : std::exchange(run, {})) visit(location);
+      run_bytes = 0;
     };
-    iceberg::ReadManifest(files_, metadata_, manifest, visit_live, std::vector<iceberg::FieldId>());
+    const auto gather = [&](iceberg::ManifestEntry& entry) {
+      if (!entry.IsLive()) return;
+      run_bytes += sizeof(std::string) + run.emplace_back(std::move(entry.file.path)).size();
+      if (run_bytes >= kSortedRunBytes) end_run();
+    };
+    iceberg::ReadManifest(files_, metadata_, manifest, gather, std::vector<iceberg::FieldId>());
+    end_run();
   }
 
   Holder AddManifest(const ManifestFile& manifest) {

@@ -104,6 +104,21 @@ TEST_F(Purging, AnUndropThatGetsInFirstWins) {
   EXPECT_TRUE(IsStored("data/a"));
 }
 
+TEST_F(Purging, ARegistrationThatItOvertakesFails) {
+  MoveToOrdinaryBucket();
+  AddExpired("data/expired");
+  CollectNow();
+  const std::string list = Path(ListOf(Add("data/a"))).key;
+  store->Put(Path("copy.metadata.json"), iceberg::PrintTableMetadata(Load()).Flatten());
+  Drop(State::kPurged);
+  // The list is opened twice: to see that it is there, and to read it.
+  int opened = 0;
+  hook = [&](Moment moment, const std::string& key) {
+    if (moment == Moment::kOpen && key == list && ++opened == 2) PurgeNow();
+  };
+  EXPECT_FAILS(Register(Uri("copy.metadata.json")), kInvalid, "being purged");
+}
+
 TEST_F(Purging, OneThatWasInterruptedCannotBeUndoneAndIsFinished) {
   Add("data/a");
   Drop(State::kDropped);

@@ -28,7 +28,6 @@ struct WarehouseRig : CatalogRig, ::testing::Test {
     SetLogLevel(LogLevel::kError);
     catalog.reset();
     store = std::make_unique<FaultyStore>(std::move(store), [this](Moment moment, const std::string& key) {
-      const std::scoped_lock lock(hook_mutex);
       if (hook) hook(moment, key);
     });
     Restart();
@@ -154,8 +153,7 @@ struct WarehouseRig : CatalogRig, ::testing::Test {
         [&](db::Transaction& txn) { return txn.QueryOne("SELECT COUNT(*) FROM " + table).value().Integer(); });
   }
 
-  std::recursive_mutex hook_mutex;
-  FaultyStore::Hook hook;
+  FaultyStore::Hook hook;  // Erasing calls it from several threads.
   std::function<void()> fence = [] {};
   std::optional<maintenance::Maintenance> jobs;
   catalog::TableRecord record;
