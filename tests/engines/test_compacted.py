@@ -4,11 +4,21 @@ import uuid
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from pyiceberg import manifest
 from pyiceberg.typedef import Record
+from pyiceberg.types import IntegerType, ListType, NestedField, StructType
 
 from support.engines.table import on, on_each
 from support.rest import add_snapshot, ok, set_ref
+
+
+@pytest.fixture(autouse=True)
+def equality_ids_are_ints(monkeypatch):
+    """PyIceberg would write them as longs, which Java cannot read."""
+    ids = NestedField(135, "equality_ids", ListType(136, IntegerType()), required=False)
+    fields = [ids if field.field_id == ids.field_id else field for field in manifest.DATA_FILE_TYPE[2].fields]
+    monkeypatch.setitem(manifest.DATA_FILE_TYPE, 2, StructType(*fields))
 
 
 class DeleteManifestWriter(manifest.ManifestWriterV2):

@@ -11,8 +11,9 @@ namespace firn::iceberg {
 // The one data file that a vector or position delete file is for, if its entry says so.
 std::optional<std::string> TargetOf(const DataFile& deletes);
 
-// The spec for rows that are rewritten unasked: their own, unless its values can no longer be computed. Equality deletes
-// reach only files of their spec, and a writer that began before the spec changed goes on writing them for the old one.
+// The spec for rows that are rewritten unasked: their own, unless its values can no longer be computed. Equality
+// deletes reach only files of their spec, and a writer that began before the spec changed goes on writing them for the
+// old one.
 SpecId SpecToRewriteIn(const TableMetadata& table, SpecId own);
 
 // Finds the delete files that apply to a data file. Reading it is thread-safe.

@@ -9,8 +9,8 @@
 
 namespace firn::iceberg {
 
-// The snapshots after `base` on the way to `head`, newest first; without a base, from the start. Nothing if the base has
-// been expired or is no ancestor. When it is one, the history before it costs nothing.
+// The snapshots after `base` on the way to `head`, newest first; without a base, from the start. Nothing if the base
+// has been expired or is no ancestor. When it is one, the history before it costs nothing.
 std::optional<std::vector<const Snapshot*>> SnapshotsSince(const TableMetadata& table, SnapshotId head,
                                                            std::optional<SnapshotId> base);
 

@@ -59,7 +59,8 @@ std::vector<ManifestFile> TakeSmallManifests(const TableMetadata& table, std::ve
 
   std::vector<ManifestFile> taken;
   for (ManifestFile& manifest : std::exchange(manifests, {})) {
-    const bool merges = manifest.length_bytes < half_full && small[{manifest.spec_id, manifest.holds_deletes}] >= enough;
+    const bool merges =
+        manifest.length_bytes < half_full && small[{manifest.spec_id, manifest.holds_deletes}] >= enough;
     (merges ? taken : manifests).push_back(std::move(manifest));
   }
   return taken;

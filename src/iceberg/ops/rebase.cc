@@ -45,7 +45,8 @@ bool IsReplay(const TableMetadata& table, const Appends& appends, const Snapshot
     const bool was_rebased = known->parent_id != sent->parent_id || known->sequence_number != sent->sequence_number;
     return opted_in || was_rebased;
   };
-  if (!is_stored(appends.snapshots.front()) || table.FindSnapshot(appends.snapshots.back()->id) == nullptr) return false;
+  if (!is_stored(appends.snapshots.front()) || table.FindSnapshot(appends.snapshots.back()->id) == nullptr)
+    return false;
   return !appends.branch || (head != nullptr && SnapshotsSince(table, head->snapshot_id, appends.snapshots.back()->id));
 }
 
@@ -87,11 +88,10 @@ class MemoryLimit {
 
 // An append that merged manifests carries older files too. Taking those could bring back what has since been removed.
 std::vector<DataFile> AddedFiles(FileIo& io, const TableMetadata& table, const Snapshot* parent,
- const Snapshot& snapshot, MemoryLimit& limit) {
+                                 const Snapshot& snapshot, MemoryLimit& limit) {
   std::map<std::string, ManifestFile> dropped;
   if (parent != nullptr) {
-    for (const ManifestFile& manifest : ReadManifestList(io, *parent))
-      dropped.emplace(manifest.path, manifest);
+    for (const ManifestFile& manifest : ReadManifestList(io, *parent)) dropped.emplace(manifest.path, manifest);
   }
   std::vector<DataFile> added;
   std::multiset<std::string> carried;
@@ -128,7 +128,8 @@ void CheckFilesAreNew(FileIo& io, const TableMetadata& table, SnapshotId head, s
   }
   VisitChangesSince(io, table, head, base, {}, [&](const Snapshot& by, const ManifestEntry& entry) {
     if (!paths.contains(entry.file.path)) return;
-    Fail(Code::kConflict, "snapshot {} has already {} {}", by.id, entry.IsLive() ? "brought" : "taken", entry.file.path);
+    Fail(Code::kConflict, "snapshot {} has already {} {}", by.id, entry.IsLive() ? "brought" : "taken",
+         entry.file.path);
   });
 }
 

@@ -54,7 +54,8 @@ std::vector<ManifestFile> WriteManifests(FileIo& io, const TableMetadata& table,
   const auto finish = [&] { std::ranges::move(output.Finish(), std::back_inserter(manifests)); };
   AddFiles(table, edit, snapshot, output, counter);
   if (!edit.merges_manifests) finish();
-  std::vector<ManifestFile> untouched = RemoveFiles(io, table, edit, snapshot, LiveManifests(io, head), output, counter);
+  std::vector<ManifestFile> untouched =
+      RemoveFiles(io, table, edit, snapshot, LiveManifests(io, head), output, counter);
   if (!edit.merges_manifests) finish();
   const int64_t enough = edit.merges_manifests ? 1 : UsualCountToMerge(table);
   for (const ManifestFile& small : TakeSmallManifests(table, untouched, enough)) {

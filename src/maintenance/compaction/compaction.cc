@@ -43,7 +43,8 @@ RowOrder OrderOf(const TableMetadata& table, Strategy strategy) {
 // Of the group's own files, so that other groups may still succeed.
 bool IsFaultOfFiles(const Error& error) {
   const Code code = error.code();
-  return code == Code::kCorrupt || code == Code::kNoSuchObject || code == Code::kInvalid || code == Code::kNotImplemented;
+  return code == Code::kCorrupt || code == Code::kNoSuchObject || code == Code::kInvalid ||
+         code == Code::kNotImplemented;
 }
 
 class Compaction {
@@ -133,7 +134,8 @@ class Compaction {
     const size_t threads =
         std::max<size_t>(1, std::min({light, 2 * CoreCount(), options_.memory_bytes / kLightGroupMemoryBytes}));
     Replacements done(groups.size());
-    ParallelFor(light, [&](size_t i) { done[i] = Rewrite(std::move(groups[i]), options_.memory_bytes / threads); }, threads);
+    ParallelFor(
+        light, [&](size_t i) { done[i] = Rewrite(std::move(groups[i]), options_.memory_bytes / threads); }, threads);
     for (size_t i = light; i < groups.size(); ++i) done[i] = Rewrite(std::move(groups[i]), options_.memory_bytes);
     std::erase(done, nullptr);
     Report(0);
@@ -146,9 +148,10 @@ class Compaction {
     const bool must_shrink = group.only_merges && !group.ChangesSpec();
     const size_t inputs = group.tasks.size();
     try {
-      auto replacement = std::make_unique<Replacement>(
-          io_, table_, head_->sequence_number.value_or(0), std::move(group),
-          iceberg::RewriteOptions{order_, options_.target_file_bytes, memory_bytes, [this](int64_t rows) { Report(rows); }});
+      auto replacement =
+          std::make_unique<Replacement>(io_, table_, head_->sequence_number.value_or(0), std::move(group),
+                                        iceberg::RewriteOptions{order_, options_.target_file_bytes, memory_bytes,
+                                                                [this](int64_t rows) { Report(rows); }});
       return must_shrink && replacement->outputs().files().size() >= inputs ? nullptr : std::move(replacement);
     } catch (const Error& error) {
       if (stopped_ || !IsFaultOfFiles(error)) throw;
@@ -174,7 +177,8 @@ class Compaction {
     outcome_.rows_removed += swapped.rows_removed;
     if (swapped.groups_given_up > 0) {
       gives_way_ = true;
-      notes_.push_back(fmt::format("{} groups of files were given up, as writers changed them", swapped.groups_given_up));
+      notes_.push_back(
+          fmt::format("{} groups of files were given up, as writers changed them", swapped.groups_given_up));
       outcome_.ComeBackBy(clock_.Now() + kRetryAfter);
     }
     if (swapped.snapshot) {
@@ -192,7 +196,8 @@ class Compaction {
   Amount ManifestsToMerge(const Listing& listing) const {
     std::vector<ManifestFile> manifests = listing.manifests;
     Amount small;
-    for (const ManifestFile& one : TakeSmallManifests(table_, manifests, options_.thorough ? 2 : kSmallManifestsToMerge))
+    for (const ManifestFile& one :
+         TakeSmallManifests(table_, manifests, options_.thorough ? 2 : kSmallManifestsToMerge))
       small.Add(one.length_bytes);
     return small;
   }

@@ -61,6 +61,8 @@ void ReadMetrics(iceberg::FileIo& io, const iceberg::TableMetadata& table, const
   });
 }
 
-int64_t BytesOf(const DataFile& file) { return file.IsVector() ? file.content_size_bytes.value_or(0) : file.size_bytes; }
+int64_t BytesOf(const DataFile& file) {
+  return file.IsVector() ? file.content_size_bytes.value_or(0) : file.size_bytes;
+}
 
 }  // namespace firn::maintenance

@@ -66,7 +66,8 @@ std::optional<Instant> RecentOverwrites::WaitUntil(const Group& group) const {
   int64_t old_less_young = 0;
   for (const iceberg::FileTask& task : group.tasks) {
     old_less_young += young.contains(task.data.snapshot_id) ? -1 : 1;
-    for (const iceberg::SharedEntry& deletes : task.deletes) old_less_young += young.contains(deletes->snapshot_id) ? -1 : 1;
+    for (const iceberg::SharedEntry& deletes : task.deletes)
+      old_less_young += young.contains(deletes->snapshot_id) ? -1 : 1;
   }
   return old_less_young > 0 ? std::nullopt : std::optional(quiet_at->second);
 }

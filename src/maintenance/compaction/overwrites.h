@@ -18,7 +18,8 @@ class RecentOverwrites {
   // A writer that keeps rewriting most files also keeps them young.
   static constexpr size_t kMostFilesWaiting = 1000;
 
-  RecentOverwrites(iceberg::FileIo& io, const iceberg::TableMetadata& table, const iceberg::Snapshot& head, Instant now);
+  RecentOverwrites(iceberg::FileIo& io, const iceberg::TableMetadata& table, const iceberg::Snapshot& head,
+                   Instant now);
 
   // Nothing if the group's partition is quiet, or its files are too many, or most have waited long enough.
   std::optional<Instant> WaitUntil(const Group& group) const;

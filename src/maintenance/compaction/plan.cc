@@ -60,7 +60,8 @@ class Planner {
  private:
   bool IsDue(const FileTask& task) const {
     const iceberg::DataFile& file = task.data.file;
-    if (options_.thorough) return !task.deletes.empty() || (sorts_ && file.sort_order_id != table_.default_sort_order_id);
+    if (options_.thorough)
+      return !task.deletes.empty() || (sorts_ && file.sort_order_id != table_.default_sort_order_id);
     // A delete file's rows are taken to be spread evenly over the files that it applies to.
     double deleted_share = 0;
     for (const iceberg::SharedEntry& deletes : task.deletes)
@@ -114,7 +115,8 @@ class Planner {
 
   // In the order of writing, which keeps rows of about the same time together.
   void AddGroups(std::vector<Candidate> chosen) {
-    std::ranges::sort(chosen, {}, [](const Candidate& one) { return std::pair(one.task->data.data_sequence, one.task); });
+    std::ranges::sort(chosen, {},
+                      [](const Candidate& one) { return std::pair(one.task->data.data_sequence, one.task); });
     Group group;
     int64_t bytes = 0;
     const auto close = [&] {

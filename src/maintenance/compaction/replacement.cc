@@ -51,7 +51,8 @@ Replacement::Replacement(iceberg::FileIo& io, iceberg::TableMetadata table, int6
 
   rows_removed_ = group_.Rows();
   for (const DataFile& file : outputs_.files()) rows_removed_ -= file.record_count;
-  const bool has_deletes = std::ranges::any_of(group_.tasks, [](const FileTask& task) { return !task.deletes.empty(); });
+  const bool has_deletes =
+      std::ranges::any_of(group_.tasks, [](const FileTask& task) { return !task.deletes.empty(); });
   if (rows_removed_ < 0 || (rows_removed_ > 0 && !has_deletes)) {
     Fail(Code::kCorrupt, "{} and the files beside it gave {} rows, where the manifests say {}",
          group_.tasks.front().data.file.path, group_.Rows() - rows_removed_, group_.Rows());
@@ -66,7 +67,8 @@ std::optional<std::vector<iceberg::RowDeletes>> Replacement::CatchUp(const icebe
     if (now.count(path) != 1) return std::nullopt;
     const FileTask& task = *now.find(path)->second;
     // It may have been removed and added again, or have got its row ids only now.
-    if (task.data.data_sequence != read.data.data_sequence || task.data.file.first_row_id != read.data.file.first_row_id)
+    if (task.data.data_sequence != read.data.data_sequence ||
+        task.data.file.first_row_id != read.data.file.first_row_id)
       return std::nullopt;
     if (task.deletes.empty() && read.deletes.empty()) continue;
     const std::optional<PositionSet> late = LatePositions(read, task);

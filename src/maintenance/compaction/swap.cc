@@ -34,7 +34,8 @@ class Swapper {
 
   Swapped Run(const Clock& clock) {
     try {
-      result_.snapshot = CommitFreshEdit(handle_, [this](const TableMetadata& table) { return MakeEdit(table); }, clock);
+      result_.snapshot =
+          CommitFreshEdit(handle_, [this](const TableMetadata& table) { return MakeEdit(table); }, clock);
     } catch (const Error& error) {
       if (error.code() != Code::kOutcomeUnknown) KeepFiles(false);
       throw;
@@ -84,7 +85,8 @@ class Swapper {
       std::optional<std::vector<iceberg::RowDeletes>> deletes = replacement->CatchUp(table, tasks);
       if (!deletes) continue;
       std::ranges::move(*deletes, std::back_inserter(late));
-      for (const FileTask& task : group.tasks) edit.removed.push_back(tasks.find(task.data.file.path)->second->data.file);
+      for (const FileTask& task : group.tasks)
+        edit.removed.push_back(tasks.find(task.data.file.path)->second->data.file);
       std::ranges::copy(replacement->outputs().files(), std::back_inserter(edit.added));
       result_.rows_removed += replacement->rows_removed();
       included_.push_back(replacement.get());
@@ -109,7 +111,8 @@ class Swapper {
     std::unordered_set<std::string> replaced;
     for (const DataFile& file : edit.removed) replaced.insert(file.path);
     const auto needs = [&](const FileTask& task, const iceberg::ManifestEntry& deletes) {
-      const bool reaches_outputs = deletes.file.content == Content::kEqualityDeletes && deletes.data_sequence > sequence_;
+      const bool reaches_outputs =
+          deletes.file.content == Content::kEqualityDeletes && deletes.data_sequence > sequence_;
       return reaches_outputs || !replaced.contains(task.data.file.path);
     };
     std::ranges::move(listing.DeadDeletes(needs), std::back_inserter(edit.removed));

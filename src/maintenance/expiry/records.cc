@@ -162,7 +162,7 @@ const iceberg::Field& ExpirationColumn(const iceberg::TableMetadata& table) {
   }
   const std::vector<iceberg::Field>& fields = table.CurrentSchema().fields;
   const auto column = std::ranges::find(fields, name, &iceberg::Field::name);
-  if (column == fields.end() || !(column->type.kind == TypeKind::kDate || column->type.IsTimestamp())) {
+  if (column == fields.end() || (column->type.kind != TypeKind::kDate && !column->type.IsTimestamp())) {
     Fail(Code::kInvalid, "the property {} names \"{}\", which is no top-level timestamp or date column",
          kExpirationColumnProperty, Excerpt(name));
   }

@@ -20,8 +20,8 @@ iceberg::SharedEntry DeletesOf(int64_t rows) {
 }
 
 std::vector<Group> GroupsOf(std::vector<FileTask> tasks, const CompactionOptions& options = {}) {
-  static const iceberg::TableMetadata kTable;
-  return PlanGroups(kTable, std::move(tasks), options, false).groups;
+  static const iceberg::TableMetadata table;
+  return PlanGroups(table, std::move(tasks), options, false).groups;
 }
 
 Sizes Chosen(const Sizes& sizes, const CompactionOptions& options = {}) {
@@ -92,7 +92,8 @@ TEST(CompactionPlan, SmallFilesEndAsFewerThanFiveHoweverRunsAreTimed) {
 
 // The figures in docs/compaction.md.
 TEST(CompactionPlan, WriteAmplificationOfATrickle) {
-  for (const auto& [mean, limit] : std::map<int64_t, double>{{16 * kKiB, 21}, {128 * kKiB, 13}, {kMiB, 7}, {16 * kMiB, 3}}) {
+  for (const auto& [mean, limit] :
+       std::map<int64_t, double>{{16 * kKiB, 21}, {128 * kKiB, 13}, {kMiB, 7}, {16 * kMiB, 3}}) {
     testing::Dice dice(1);
     Simulation partition;
     while (partition.appended < std::min(20'000 * mean, 4096 * kMiB)) {
@@ -127,8 +128,8 @@ TEST(CompactionPlan, ALargeTableTakesSeveralCommitsAndManyPartitionsOne) {
   EXPECT_EQ(commits.size(), 5);
   for (const std::vector<Group>& groups : commits) EXPECT_EQ(groups.at(0).tasks.size(), 40);
 
-  std::vector<FileTask> tasks;
-  for (int64_t file = 0; file < 2500; ++file) tasks.push_back(FileOf(kKiB, file % 500));
+  std::vector<FileTask> tasks(2500);
+  for (int64_t file = 0; FileTask& task : tasks) task = FileOf(kKiB, file++ % 500);
   const auto one = PlanCommits(GroupsOf(tasks), {});
   ASSERT_EQ(one.size(), 1);
   EXPECT_EQ(one[0].size(), 500);

@@ -103,7 +103,9 @@ TEST_P(Compacting, SortingNeedsASortOrderAndAutoUsesIt) {
   SortDescending();
   rows.Append({100});
   Run();
-  EXPECT_EQ(std::ranges::count_if(rows.Tasks(), [](const auto& task) { return task.data.file.sort_order_id == iceberg::SortOrderId(1); }), 1);
+  EXPECT_EQ(std::ranges::count_if(
+                rows.Tasks(), [](const auto& task) { return task.data.file.sort_order_id == iceberg::SortOrderId(1); }),
+            1);
   EXPECT_EQ(Run(kThorough).before.files, 1) << "the file that is not sorted";
   ExpectSettled(kThorough);
 }
@@ -235,10 +237,12 @@ TEST_P(Compacting, AndSoDoItsManifests) {
 }
 
 TEST_P(Compacting, ButNotWithAThousandFiles) {
-  std::vector<DataFile> files;
-  for (int64_t file = 0; file < 1000; ++file) files.push_back(rows.Write({0}).at(0));
+  std::vector<DataFile> files(1000);
+  for (DataFile& file : files) {
+    file = rows.Write({0}).at(0);
+    rows.model.insert(0);
+  }
   rig.Append(files);
-  for (size_t file = 0; file < files.size(); ++file) rows.model.insert(0);
   rows.Append({1});
   rows.Overwrite({1});
   Run();
@@ -368,7 +372,8 @@ TEST_P(WithDeletes, NorDoesTheRemovalOfItsFile) {
     rig.Do(deletion);
     rig.before_next_commit = [&] {
       std::vector<std::string> written;
-      rig.Commit(BuildSnapshot(rig.io, rig.table, {.removed = deletion.added}, {.id = iceberg::SnapshotId(first + 1)}, written));
+      rig.Commit(BuildSnapshot(rig.io, rig.table, {.removed = deletion.added}, {.id = iceberg::SnapshotId(first + 1)},
+                               written));
     };
     EXPECT_TRUE(Run().again_at);
     EXPECT_EQ(rows.Read(), rows.model);

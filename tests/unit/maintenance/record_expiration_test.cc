@@ -23,7 +23,9 @@ class ExpiringRecords : public ::testing::TestWithParam<int> {
   }
 
   void PartitionBy(std::string_view transform) {
-    rig.Commit({{}, {iceberg::AddSpec{testing::By(transform)}, iceberg::SetDefaultSpec{iceberg::SpecId(iceberg::kLastAdded)}}});
+    rig.Commit(
+        {{},
+         {iceberg::AddSpec{testing::By(transform)}, iceberg::SetDefaultSpec{iceberg::SpecId(iceberg::kLastAdded)}}});
   }
 
   void ExpireBelow1000() {
