@@ -48,8 +48,7 @@ class Rig {
 
   // Unsorted, with the next ids.
   void Add(int files, int rows, size_t note_bytes = 8) {
-    TableMetadata unsorted =
-        Apply(table, {AddSortOrder{SortOrder{}}, SetDefaultSortOrder{kUnsortedOrderId}}, {2});
+    TableMetadata unsorted = Apply(table, {AddSortOrder{SortOrder{}}, SetDefaultSortOrder{kUnsortedOrderId}}, {2});
     for (int file = 0; file < files; ++file) {
       TableWriter writer(io, unsorted);
       writer.Write(NextRows(rows, note_bytes));
@@ -324,7 +323,8 @@ TEST(Rewrite, SortingNeedsAnOrder) {
 TEST(Rewrite, MetricsThatOnePartLacksAreUnknown) {
   const Rig rig;
   const auto merge = [&](const ColumnMetrics& second) {
-    return MergeMetrics({testing::Data("a", 5, 9), {.metrics = {second}}}, rig.table.CurrentSchema(), {{kId, {}}}).at(0);
+    return MergeMetrics({testing::Data("a", 5, 9), {.metrics = {second}}}, rig.table.CurrentSchema(), {{kId, {}}})
+        .at(0);
   };
   const std::string five = ToBytes(int64_t{5}, kLong);
   const std::string nine = ToBytes(int64_t{9}, kLong);

@@ -52,7 +52,8 @@ void FileScan::Open(FileFormat format) {
     return options_.might_match(
         [&](const auto& path) { return ProjectRange(path, all, options_.identity, range_of_leaf); });
   };
-  file_->Select({.leaves = LeavesFor(options_.fields, all), .might_match = might_match, .group_starts = options_.group_starts});
+  file_->Select(
+      {.leaves = LeavesFor(options_.fields, all), .might_match = might_match, .group_starts = options_.group_starts});
 }
 
 std::optional<ScannedRows> FileScan::Next() {

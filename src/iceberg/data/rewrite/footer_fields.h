@@ -1,6 +1,7 @@
 #pragma once
 
-// The ids of parquet.thrift. Each kLastKnown is the highest whose meaning is known here: a later one could be an offset.
+// The ids of parquet.thrift. Each kLastKnown is the highest whose meaning is known here: a later one could be an
+// offset.
 namespace firn::iceberg::footer {
 
 namespace file {

@@ -68,7 +68,8 @@ void SliceReader::Read(size_t index, const std::function<void(const Batch&)>& re
   while (const Batch batch = batches->Next()) {
     const int last = batch->num_columns() - 1;
     const Batch stored = context_.layout.stored.Conform(Must(batch->RemoveColumn(last)));
-    receive(Must(stored->AddColumn(stored->num_columns(), "origin", OriginsOf(slice.input, *batch->column_data(last)))));
+    receive(
+        Must(stored->AddColumn(stored->num_columns(), "origin", OriginsOf(slice.input, *batch->column_data(last)))));
     const int64_t rows = std::min(unreported, batch->num_rows());
     unreported -= rows;
     context_.Report(rows);

@@ -73,7 +73,8 @@ std::vector<Sample> SampleTasks(const RewriteContext& context) {
   SharedScan scan(context.io, context.table, schema, context.tasks);
   std::vector<Sample> samples(context.tasks.size());
   ParallelFor(
-      samples.size(), [&](size_t task) { samples[task] = SampleOf(*scan.Read(task), stored, context, mean_step, task); },
+      samples.size(),
+      [&](size_t task) { samples[task] = SampleOf(*scan.Read(task), stored, context, mean_step, task); },
       std::clamp<size_t>(context.options.memory_bytes / kMemoryForReader, 1, CoreCount()));
   return samples;
 }

@@ -100,7 +100,8 @@ double ReadProbability(const StringMap& properties, const std::string& name) {
 
 }  // namespace
 
-ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns, const std::set<FieldId>& without_dictionary) {
+ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vector<Field>& columns,
+                                    const std::set<FieldId>& without_dictionary) {
   // A page's size is a 32-bit number in its header.
   const auto page_bytes = [&](std::string_view name, int64_t fallback) {
     return std::min<int64_t>(Positive(properties, name, fallback), 1 << 30);
