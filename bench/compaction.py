@@ -110,7 +110,7 @@ def beside_duckdb(run: Run, table: FragmentedTable, label: str, target: RatioAtL
     theirs = table.folder / "duckdb"
     theirs.mkdir()
     firn, peer = [], []
-    for _ in range(run.size(full=3, quick=1)):
+    for _ in range(run.size(full=5, quick=1)):
         table.restore()
         firn.append(table.compact())
         source = f"FROM read_parquet('{table.inputs}/*.parquet')"
