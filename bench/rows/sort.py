@@ -18,8 +18,9 @@ from bench.figures import MEBIBYTES, Figure, Reading, ValueAtMost
 from bench.run import Run
 
 BUDGET_MIB = 512
-SUMMARY = f"the server's memory while it sorts 5.5 GB with a budget of {BUDGET_MIB} MiB (only on request)"
+SUMMARY = f"the server's memory while it sorts 5.4 GB with a budget of {BUDGET_MIB} MiB (only on request)"
 
+FILES = 97  # Ten times the budget in memory. On disk, more would be rewritten as two groups.
 ROWS_IN_FILE = 250_000
 PAYLOAD_BYTES = 212
 DIGEST = "SELECT count(*), sum(hash(key, payload)) FROM rows"
@@ -30,7 +31,7 @@ def measure(run: Run) -> list[Figure]:
         return []
     with tempfile.TemporaryDirectory(dir=run.scratch) as folder, run.firn(*ONLY_WHEN_ASKED) as server:
         catalog = Catalog(server)
-        table = FragmentedTable(run, server, "noise", _noise(run.size(full=100, quick=12)), Path(folder))
+        table = FragmentedTable(run, server, "noise", _noise(run.size(full=FILES, quick=12)), Path(folder))
         table.table.update_sort_order().asc("key", IdentityTransform()).commit()
         with Connection(catalog.s3tables_port) as connection:
             connection.exchange(catalog.compaction_request(table.name, "sort"))

@@ -82,8 +82,10 @@ std::string PathToAsk(client::Session& session, const Request& request) {
 
 std::vector<Run> Await(client::Session& session, const std::string& request_id) {
   Progress progress;
-  for (Millis pause{2};; pause = std::min(pause + (pause / 8) + Millis(1), Millis(250))) {
-    std::this_thread::sleep_for(pause);
+  // Asking at intervals of a hundredth of the time so far adds little to it, and costs the server little.
+  for (const auto start = std::chrono::steady_clock::now();;) {
+    const auto waited = std::chrono::duration_cast<Millis>(std::chrono::steady_clock::now() - start);
+    std::this_thread::sleep_for(std::clamp(waited / 100, Millis(10), Millis(250)));
     const JsonDocument reply = session.Call("GET", "/firn/maintenance-requests/" + PercentEncode(request_id));
     if (reply.root().Get<bool>("ended")) {
       std::vector<Run> runs;

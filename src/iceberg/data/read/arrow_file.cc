@@ -3,6 +3,7 @@
 #include <arrow/buffer.h>
 #include <arrow/io/interfaces.h>
 #include <arrow/result.h>
+#include <arrow/util/future.h>
 
 #include <algorithm>
 
@@ -43,6 +44,13 @@ class ArrowFile final : public arrow::io::RandomAccessFile {
     ARROW_ASSIGN_OR_RAISE(std::shared_ptr<arrow::Buffer> buffer, arrow::AllocateBuffer(length));
     ARROW_RETURN_NOT_OK(Read(length, buffer->mutable_data()));
     return buffer;
+  }
+
+  // The reader waits for these bytes at once, so handing the read to Arrow's threads would only leave its core idle.
+  using arrow::io::RandomAccessFile::ReadAsync;
+  arrow::Future<std::shared_ptr<arrow::Buffer>> ReadAsync(const arrow::io::IOContext& /*threads*/, int64_t position,
+                                                          int64_t length, bool allow_short_read) override {
+    return ReadAt(position, length, allow_short_read);
   }
 
  private:
