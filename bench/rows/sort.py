@@ -20,7 +20,7 @@ from bench.run import Run
 BUDGET_MIB = 512
 SUMMARY = f"the server's memory while it sorts 5.4 GB with a budget of {BUDGET_MIB} MiB (only on request)"
 
-FILES = 97  # Ten times the budget in memory. On disk, more would be rewritten as two groups.
+FILES = 96  # Ten times the budget. One more would be rewritten in a group of its own, and so out of order.
 ROWS_IN_FILE = 250_000
 PAYLOAD_BYTES = 212
 DIGEST = "SELECT count(*), sum(hash(key, payload)) FROM rows"
