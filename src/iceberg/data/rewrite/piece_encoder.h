@@ -10,7 +10,11 @@ namespace firn::iceberg {
 
 class MemoryOutput final : public OutputFile {
  public:
-  void Write(std::string_view bytes) override { bytes_ += bytes; }
+  // Room for the small writes that follow a column's pages spares the copy into a string of twice the size.
+  void Write(std::string_view bytes) override {
+    if (bytes.size() > bytes_.capacity() - bytes_.size()) bytes_.reserve(2 * (bytes_.size() + bytes.size()));
+    bytes_ += bytes;
+  }
   void Close() override {}
   std::shared_ptr<const RandomAccess> Take() { return std::make_shared<MemoryBytes>(std::exchange(bytes_, {})); }
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <numeric>
 
+#include "iceberg/data/rewrite/free_memory.h"
 #include "iceberg/data/rewrite/strategies.h"
 #include "iceberg/data/write/row_keys.h"
 #include "platform/base/error.h"
 
 namespace firn::iceberg {
 namespace {
+
+constexpr int64_t kBytesWorthReturning = 4 << 20;
 
 struct PartitionInputs {
   Partition partition;
@@ -56,6 +59,8 @@ Rewritten RewriteFiles(FileIo& io, const TableMetadata& table, const std::vector
   }
   Rewritten result = outputs.Finish();
   result.row_groups_copied = groups_copied;
+  const auto is_large = [](const DataFile& file) { return file.size_bytes >= kBytesWorthReturning; };
+  if (std::ranges::any_of(result.files, is_large)) ReturnFreeMemory();
   return result;
 }
 

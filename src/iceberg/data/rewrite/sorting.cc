@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "iceberg/data/rewrite/free_memory.h"
 #include "iceberg/data/rewrite/inputs.h"
 #include "iceberg/data/rewrite/piece_encoder.h"
 #include "iceberg/data/rewrite/relay.h"
@@ -84,14 +85,15 @@ class PieceCutter {
  private:
   void Cut() {
     if (gathered_.empty()) return;
-    relay_.Start([this, batches = std::exchange(gathered_, {}), partition = partition_,
-                  rows = rows_](const Relay::AwaitTurn& await_turn) mutable {
+    relay_.Start([this, batches = std::exchange(gathered_, {}), partition = partition_, rows = rows_,
+                  is_large = bytes_ >= limit_bytes_ / 2](const Relay::AwaitTurn& await_turn) mutable {
       PieceEncoder encoder(context_, partition, rows, [&](Piece piece) {
         await_turn();
         outputs_.Append(std::move(piece));
       });
       for (Batch& batch : batches) encoder.Write(std::exchange(batch, nullptr));
       encoder.Finish();
+      if (is_large) ReturnFreeMemory();
     });
     rows_ = 0;
     bytes_ = 0;
