@@ -3,6 +3,7 @@ import uuid
 
 import pytest
 
+from support.athena import Athena
 from support.loading import Loader
 from support.server import REGION, Server
 
@@ -59,6 +60,11 @@ def lake(s3tables):
 @pytest.fixture
 def catalog(server, lake):
     return server.catalog(lake)
+
+
+@pytest.fixture
+def athena(server, lake):
+    return Athena.in_bucket(server, lake)
 
 
 @pytest.fixture
