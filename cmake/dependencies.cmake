@@ -17,6 +17,8 @@ find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED)
+find_library(ICU_LIBRARY icuuc REQUIRED) # ICU comes with DuckDB.
+find_library(ICU_I18N_LIBRARY icui18n REQUIRED)
 find_library(ORC_LIBRARY orc REQUIRED)
 find_library(ROARING_LIBRARY roaring REQUIRED)
 find_library(SNAPPY_LIBRARY snappy REQUIRED)
