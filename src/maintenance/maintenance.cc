@@ -122,4 +122,12 @@ Request Maintenance::Follow(const access::Caller& caller, const std::string& req
   return std::move(*request);
 }
 
+void Maintenance::Withdraw(const access::Caller& caller, const std::string& request_id) const {
+  Request request = Follow(caller, request_id);
+  catalog_.finder.TableEvenIfDropped(caller, request.table.id, catalog::kCommitActions);
+  request.ended = true;
+  const Instant now = catalog_.context.clock.Now();
+  catalog_.context.database.Write([&](db::Transaction& txn) { request_rows::Update(txn, request, now); });
+}
+
 }  // namespace firn::maintenance

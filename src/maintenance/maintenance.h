@@ -34,6 +34,8 @@ class Maintenance {
   std::string Ask(const access::Caller& caller, const catalog::TableId& table, const Wishes& wishes);
   // Fails with kNoSuchObject, as it does a day after the request has ended.
   Request Follow(const access::Caller& caller, const std::string& request_id) const;
+  // Ends the request. A step under way stops soon, and keeps what it has committed.
+  void Withdraw(const access::Caller& caller, const std::string& request_id) const;
 
   const Options& options() const { return scheduler_.options(); }
   jobs::Runner& runner() { return scheduler_.runner(); }

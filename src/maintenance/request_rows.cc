@@ -1,5 +1,6 @@
 #include "maintenance/request_rows.h"
 
+#include "iceberg/codec/expression_text.h"
 #include "platform/base/error.h"
 #include "platform/base/json_writer.h"
 
@@ -9,6 +10,10 @@ std::string Wishes::Print() const {
   JsonWriter out;
   out.BeginObject().Member("dry_run", dry_run).Member("purge", purge);
   if (expire_older_than) out.Member("expire_older_than_ms", expire_older_than->count());
+  if (part != Part::kAll) {
+    out.Member("part", static_cast<int>(part)).Member("filter", iceberg::PrintExpression(filter));
+    out.Member("target_file_bytes", target_file_bytes);
+  }
   return out.EndObject().TakeText();
 }
 
@@ -29,6 +34,16 @@ Wishes Wishes::Read(const Json& json) {
 namespace request_rows {
 namespace {
 
+Wishes ReadStored(const Json& json) {
+  if (!json.Find("part")) return Wishes::Read(json);
+  const std::optional<int64_t> age_ms = json.Optional<int64_t>("expire_older_than_ms");
+  return {.dry_run = json.Get<bool>("dry_run"),
+          .expire_older_than = age_ms ? std::optional(Millis(*age_ms)) : std::nullopt,
+          .part = static_cast<Wishes::Part>(json.Get<int32_t>("part")),
+          .filter = iceberg::ReadExpression(json.Get<std::string_view>("filter")),
+          .target_file_bytes = json.Optional<int64_t>("target_file_bytes")};
+}
+
 std::optional<Request> SelectOne(db::Transaction& txn, std::string_view condition, db::Parameters parameters) {
   constexpr std::string_view kSelect =
       "SELECT id, table_arn, progress, ended_at, wishes, runs FROM maintenance_requests WHERE ";
@@ -40,7 +55,7 @@ std::optional<Request> SelectOne(db::Transaction& txn, std::string_view conditio
                   .ended = row->OptionalTime().has_value()};
   const JsonDocument wishes(row->Text());
   const JsonDocument runs(row->Text());
-  request.wishes = Wishes::Read(wishes.root());
+  request.wishes = ReadStored(wishes.root());
   for (const Json& run : runs.root().Items()) request.runs.push_back(Run::Read(run));
   return request;
 }
@@ -69,7 +84,7 @@ void Update(db::Transaction& txn, const Request& request, Instant now) {
   runs.BeginArray();
   for (const Run& run : request.runs) runs.Raw(run.Print());
   txn.Execute(
-      "UPDATE maintenance_requests SET progress = $2, runs = $3, ended_at = $4 WHERE id = $1",
+      "UPDATE maintenance_requests SET progress = $2, runs = $3, ended_at = $4 WHERE id = $1 AND ended_at IS NULL",
       {request.id, request.progress, runs.EndArray().TakeText(), request.ended ? std::optional(now) : std::nullopt});
 }
 

@@ -30,6 +30,8 @@ jobs::Job JobOf(Step step, const TableId& table) { return {std::string(NameOf(st
 
 std::vector<Step> StepsOf(const Wishes& wishes, const Configuration& configuration) {
   if (wishes.purge) return {Step::kPurge};
+  if (wishes.part == Wishes::Part::kCompaction) return {Step::kCompaction};
+  if (wishes.part == Wishes::Part::kCleanUp) return {Step::kSnapshotExpiry, Step::kRemoval};
   std::vector<Step> steps = {Step::kCompaction, Step::kSnapshotExpiry, Step::kRemoval};
   if (configuration.records.enabled) steps.insert(steps.begin(), Step::kRecordExpiration);
   return steps;
@@ -155,6 +157,8 @@ void Scheduler::Serve(Request request, const jobs::Attempt& attempt) const {
       if (!lock || std::chrono::steady_clock::now() < stored_at + 500ms) return;
       request.progress = fmt::format("{}: {} of {} {}", NameOf(step), done, total, things);
       store();
+      const auto stored = database_.Read([&](db::Transaction& txn) { return request_rows::Find(txn, request.id); });
+      if (!stored || stored->ended) Fail(Code::kBusy, "the request was withdrawn");
       stored_at = std::chrono::steady_clock::now();
     };
     request.runs.push_back(RunStep(step, *found, attempt, request.wishes, report));

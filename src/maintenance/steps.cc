@@ -17,13 +17,18 @@ catalog::HostedTable Host(const Subject& subject) {
   return {subject.catalog, subject.table, service, subject.fence};
 }
 
-Outcome CompactTable(const Subject& subject, const CompactionSettings& settings, const Options& options, bool asked) {
+Outcome CompactTable(const Subject& subject, const CompactionSettings& settings, const Options& options,
+                     const std::optional<Wishes>& wishes) {
   catalog::HostedTable table = Host(subject);
   CompactionOptions chosen{.strategy = settings.strategy,
                            .target_file_bytes = int64_t{settings.target_file_mb} << 20,
                            .memory_bytes = options.memory_bytes,
-                           .thorough = asked,
+                           .thorough = wishes.has_value(),
                            .dry_run = subject.dry_run};
+  if (wishes) {
+    chosen.filter = wishes->filter;
+    chosen.target_file_bytes = wishes->target_file_bytes.value_or(chosen.target_file_bytes);
+  }
   if (options.tiering != nullptr) chosen.is_cold = options.tiering->ColdFiles(subject.table);
   return Compact(table, chosen, subject.catalog.context.clock, subject.report);
 }
@@ -79,7 +84,7 @@ Outcome Perform(Step step, const Subject& subject, const Configuration& configur
                            subject.catalog.context.clock, subject.report);
     }
     case Step::kCompaction:
-      return CompactTable(subject, configuration.compaction, options, wishes.has_value());
+      return CompactTable(subject, configuration.compaction, options, wishes);
     case Step::kSnapshotExpiry:
       return ExpireSnapshots(subject, configuration.snapshots, wishes.value_or(Wishes()));
     case Step::kReferences:

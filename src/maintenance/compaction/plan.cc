@@ -5,6 +5,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "iceberg/model/properties.h"
 #include "iceberg/ops/delete_index.h"
 
 namespace firn::maintenance {
@@ -12,7 +13,7 @@ namespace {
 
 using iceberg::FileTask;
 
-constexpr size_t kSmallFilesToMerge = 5;
+constexpr int64_t kSmallFilesToMerge = 5;
 constexpr int64_t kTinyBytes = 128 << 10;
 constexpr double kDeletedShareToApply = 0.1;
 constexpr int64_t kDeleteFilesToApply = 5;
@@ -36,7 +37,12 @@ struct Candidate {
 class Planner {
  public:
   Planner(const iceberg::TableMetadata& table, const CompactionOptions& options, bool sorts)
-      : table_(table), options_(options), sorts_(sorts) {}
+      : table_(table),
+        options_(options),
+        sorts_(sorts),
+        small_bytes_(Tuned(kSmallFileBytesProperty, options.target_file_bytes / 2)),
+        small_files_to_merge_(Tuned(kSmallFilesProperty, kSmallFilesToMerge)),
+        delete_files_to_apply_(Tuned(kDeleteFilesProperty, kDeleteFilesToApply)) {}
 
   Plan Run(std::vector<FileTask>& tasks) {
     for (const FileTask& task : tasks) {
@@ -46,7 +52,7 @@ class Planner {
     std::map<std::string, std::vector<Candidate>> partitions;
     for (FileTask& task : tasks) {
       const iceberg::DataFile& file = task.data.file;
-      const Candidate candidate{&task, file.size_bytes < options_.target_file_bytes / 2, IsDue(task)};
+      const Candidate candidate{&task, file.size_bytes < small_bytes_, IsDue(task)};
       if (candidate.is_small || candidate.is_due)
         partitions[iceberg::PartitionKey(file.spec_id, file.partition)].push_back(candidate);
     }
@@ -58,6 +64,10 @@ class Planner {
   }
 
  private:
+  int64_t Tuned(std::string_view property, int64_t usual) const {
+    return std::max<int64_t>(1, iceberg::property::Integer(table_.properties, property, usual));
+  }
+
   bool IsDue(const FileTask& task) const {
     const iceberg::DataFile& file = task.data.file;
     if (options_.thorough) return !task.deletes.empty() || (sorts_ && file.sort_order_id != table_.default_sort_order_id);
@@ -66,7 +76,7 @@ class Planner {
     for (const iceberg::SharedEntry& deletes : task.deletes)
       deleted_share += static_cast<double>(deletes->file.record_count) / std::max(1.0, rows_reached_.at(deletes.get()));
     return deleted_share >= kDeletedShareToApply ||
-           std::ssize(task.deletes) >= std::max(kDeleteFilesToApply, file.size_bytes / kBytesPerDeleteFile);
+           std::ssize(task.deletes) >= std::max(delete_files_to_apply_, file.size_bytes / kBytesPerDeleteFile);
   }
 
   // How many of the smallest to merge. A file joins only others that together are as large, so it moves up a tier, to
@@ -74,7 +84,7 @@ class Planner {
   // is in a tier of its own, the two tiers that are nearest become one.
   size_t CountToMerge(std::span<const Candidate> small) const {
     if (options_.thorough) return small.size() > 1 ? small.size() : 0;
-    if (small.size() < kSmallFilesToMerge) return 0;
+    if (std::ssize(small) < small_files_to_merge_) return 0;
     const int64_t tiny = std::min(kTinyBytes, options_.target_file_bytes / 32);
     size_t count = 0;
     double least_step = HUGE_VAL;
@@ -135,6 +145,9 @@ class Planner {
   const iceberg::TableMetadata& table_;
   const CompactionOptions& options_;
   bool sorts_;
+  int64_t small_bytes_;
+  int64_t small_files_to_merge_;
+  int64_t delete_files_to_apply_;
   std::unordered_map<const iceberg::ManifestEntry*, double> rows_reached_;  // By each delete file.
   Plan plan_;
 };

@@ -8,6 +8,11 @@
 // Which files to rewrite. Pure: it reads no file and no clock.
 namespace firn::maintenance {
 
+// Table properties that tune the rules. An asked compaction heeds only the first.
+inline constexpr std::string_view kSmallFileBytesProperty = "firn.compaction.min-file-size-bytes";
+inline constexpr std::string_view kSmallFilesProperty = "firn.compaction.min-input-files";
+inline constexpr std::string_view kDeleteFilesProperty = "firn.compaction.delete-file-threshold";
+
 // Files of one partition that are rewritten together.
 struct Group {
   std::vector<iceberg::FileTask> tasks;
