@@ -33,11 +33,19 @@ def free_port():
 
 @contextlib.contextmanager
 def start(server, bucket_arn, folder):
-    home, port, log_file = installed("TRINO_HOME"), free_port(), folder / "trino.log"
     (folder / "plugin").mkdir()
-    (folder / "plugin/iceberg").symlink_to(home / "plugin/iceberg")
+    (folder / "plugin/iceberg").symlink_to(installed("TRINO_HOME") / "plugin/iceberg")
     (folder / "etc/catalog").mkdir(parents=True)
     (folder / "etc/catalog/lake.properties").write_text(recipe("Trino", server, bucket_arn))
+    with launch(folder) as port:
+        yield Trino(port)
+
+
+@contextlib.contextmanager
+def launch(folder):
+    """Runs Trino with the plugins and catalogs in the folder, and gives its port."""
+    home, port, log_file = installed("TRINO_HOME"), free_port(), folder / "trino.log"
+    (folder / "etc").mkdir(exist_ok=True)
     settings = {
         "node.environment": "tests",
         "node.bind-ip": "127.0.0.1",
@@ -59,6 +67,6 @@ def start(server, bucket_arn, folder):
 
         try:
             eventually(has_started, patience_seconds=600)
-            yield Trino(port)
+            yield port
         finally:
             process.kill()
