@@ -51,7 +51,7 @@ struct QueryContext {
   std::string catalog;
   std::string database;  // Empty if there is none.
   std::string user;
-  Time now;
+  Instant now;
   std::vector<Expr> parameters;  // The value of each "?".
   // Runs a SELECT that reads no table and gives one VARCHAR, perhaps NULL. Plain literals never need it.
   std::function<std::optional<std::string>(const std::string& select)> evaluate;

@@ -11,7 +11,7 @@ namespace firn::sql {
 
 inline constexpr size_t kMaxStatementCharacters = 262144;
 // No tree is deeper, counting expressions, sources, queries and types together, so that recursion over one is safe.
-inline constexpr int kMaxTreeDepth = 200;
+inline constexpr int kMaxTreeDepth = 256;
 
 // One statement, which a semicolon may end.
 Statement ParseStatement(std::string_view text);
