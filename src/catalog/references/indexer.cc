@@ -1,6 +1,8 @@
 #include "catalog/references/indexer.h"
 
+#include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
@@ -14,6 +16,7 @@ namespace {
 using iceberg::ManifestFile;
 
 constexpr size_t kStepsPerTransaction = 500;
+constexpr size_t kSortedRunBytes = 16 << 20;
 constexpr int64_t kOpenEnd = INT64_MAX;
 
 struct Holder {
@@ -50,14 +53,14 @@ class Indexer {
     Load();
     const std::vector<Root> roots = RootsOf(metadata_);
     for (size_t done = 0; done < roots.size(); ++done) {
-      if (const auto known = roots_.find(roots[done].location); known != roots_.end() && known->second.complete) continue;
+      if (const auto known = roots_.find(roots[done].location); known != roots_.end() && known->second.complete)
+        continue;
       if (progress) progress(done, roots.size());
       AddRoot(roots[done]);
     }
     for (const Root& root : roots) roots_.erase(root.location);
     for (const auto& [location, root] : roots_) Release(true, root.number);
-    Flush();
-    ReleaseUnlistedManifests();
+    if (!roots_.empty() || has_loose_ends_) ReleaseUnlistedManifests();
     ReleaseMissedRoots();
     Queue([this](db::Transaction& txn) {
       txn.Execute("UPDATE reference_marks SET revision = $2 WHERE table_id = $1", {id_, table_.revision});
@@ -68,8 +71,9 @@ class Indexer {
  private:
   void Load() {
     database_.Read([&](db::Transaction& txn) {
-      auto mark = txn.QueryOne("SELECT last_number FROM reference_marks WHERE table_id = $1", {id_});
+      auto mark = txn.QueryOne("SELECT last_number, revision FROM reference_marks WHERE table_id = $1", {id_});
       last_number_ = mark ? mark->Integer() : 0;
+      has_loose_ends_ = mark && mark->Integer() == 0;
       roots_ = ToHolders(
           txn.Query("SELECT location, number, complete FROM holders WHERE table_id = $1 AND is_root = 1", {id_}));
       open_spans_ = ToHolders(
@@ -87,8 +91,10 @@ class Indexer {
   void Flush() {
     if (queued_.empty()) return;
     database_.Write([&](db::Transaction& txn) {
-      txn.Execute("INSERT INTO reference_marks VALUES ($1, 0, $2) ON CONFLICT (table_id) DO UPDATE SET last_number = $2",
-                  {id_, last_number_});
+      txn.Execute(
+          "INSERT INTO reference_marks VALUES ($1, 0, $2) ON CONFLICT (table_id) DO UPDATE SET revision = 0, "
+          "last_number = $2",
+          {id_, last_number_});
       for (const db::Database::Work& step : queued_) step(txn);
     });
     queued_.clear();
@@ -125,11 +131,22 @@ class Indexer {
     });
   }
 
+  // In sorted runs, since names are random and a transaction would otherwise write a page for each.
   void VisitLiveFiles(const ManifestFile& manifest, const std::function<void(const std::string&)>& visit) {
-    const auto visit_live = [&](const iceberg::ManifestEntry& entry) {
-      if (entry.IsLive()) visit(entry.file.path);
+    std::vector<std::string> run;
+    size_t run_bytes = 0;
+    const auto end_run = [&] {
+      std::ranges::sort(run);
+      for (const std::string& location : std::exchange(run, {})) visit(location);
+      run_bytes = 0;
     };
-    iceberg::ReadManifest(files_, metadata_, manifest, visit_live, std::vector<iceberg::FieldId>());
+    const auto gather = [&](iceberg::ManifestEntry& entry) {
+      if (!entry.IsLive()) return;
+      run_bytes += sizeof(std::string) + run.emplace_back(std::move(entry.file.path)).size();
+      if (run_bytes >= kSortedRunBytes) end_run();
+    };
+    iceberg::ReadManifest(files_, metadata_, manifest, gather, std::vector<iceberg::FieldId>());
+    end_run();
   }
 
   Holder AddManifest(const ManifestFile& manifest) {
@@ -187,8 +204,9 @@ class Indexer {
     std::string key;
     for (bool more = true; more;) {
       std::vector<db::Row> page = database_.Read([&](db::Transaction& txn) {
-        return txn.Query("SELECT key FROM holdings WHERE table_id = $1 AND holder = $2 AND key > $3 ORDER BY key LIMIT $4",
-                         {id_, holder, key, kStepsPerTransaction});
+        return txn.Query(
+            "SELECT key FROM holdings WHERE table_id = $1 AND holder = $2 AND key > $3 ORDER BY key LIMIT $4",
+            {id_, holder, key, kStepsPerTransaction});
       });
       more = page.size() == kStepsPerTransaction;
       for (db::Row& row : page) {
@@ -205,11 +223,17 @@ class Indexer {
   }
 
   void ReleaseUnlistedManifests() {
+    Queue([this](db::Transaction& txn) {
+      txn.Execute(
+          "DELETE FROM manifest_spans AS s WHERE s.table_id = $1 AND NOT EXISTS (SELECT 1 FROM holders r WHERE "
+          "r.table_id = $1 AND r.is_root = 1 AND r.number BETWEEN s.first_root AND s.last_root)",
+          {id_});
+    });
+    Flush();
     std::vector<db::Row> unlisted = database_.Read([&](db::Transaction& txn) {
       return txn.Query(
           "SELECT m.number FROM holders m WHERE m.table_id = $1 AND m.is_root = 0 AND NOT EXISTS (SELECT 1 FROM "
-          "manifest_spans s WHERE s.table_id = $1 AND s.manifest = m.number AND EXISTS (SELECT 1 FROM holders r WHERE "
-          "r.table_id = $1 AND r.is_root = 1 AND r.number BETWEEN s.first_root AND s.last_root))",
+          "manifest_spans s WHERE s.table_id = $1 AND s.manifest = m.number)",
           {id_});
     });
     for (db::Row& row : unlisted) Release(false, row.Integer());
@@ -243,7 +267,8 @@ class Indexer {
   void NoteRelease(const std::string& location) {
     std::optional<std::string> key = NormalKeyIn(table_.warehouse, location);
     if (!key) return;
-    Queue([this, key = std::move(*key)](db::Transaction& txn) { reference_rows::NoteRelease(txn, id_, key, release_); });
+    Queue(
+        [this, key = std::move(*key)](db::Transaction& txn) { reference_rows::NoteRelease(txn, id_, key, release_); });
   }
 
   // What a lost file of an expired snapshot named passes for never committed, and so only waits longer.
@@ -264,6 +289,7 @@ class Indexer {
   const reference_rows::Release release_;
 
   int64_t last_number_ = 0;
+  bool has_loose_ends_ = false;  // An earlier run stopped half-way.
   Holders roots_;
   Holders open_spans_;  // The manifests of the root that was added last.
   std::vector<db::Database::Work> queued_;

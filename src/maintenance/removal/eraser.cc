@@ -23,13 +23,15 @@ objects::ObjectPath PrefixOf(const catalog::TableRecord& table) {
 
 std::optional<objects::ObjectInfo> InspectOwn(objects::ObjectStore& store, const objects::ObjectPath& prefix,
                                               const std::string& key) {
-  if (!key.starts_with(prefix.key) || key.empty() || key.size() > objects::kMaxKeyBytes || !IsUtf8(key)) return std::nullopt;
+  if (!key.starts_with(prefix.key) || key.empty() || key.size() > objects::kMaxKeyBytes || !IsUtf8(key))
+    return std::nullopt;
   const std::optional<objects::Object> object = store.Open({prefix.bucket, key});
   return object ? std::optional(object->info) : std::nullopt;
 }
 
 bool AllowsCollection(const catalog::TableVersionPtr& version) {
-  return !version || EqualsIgnoringCase(iceberg::property::Text(version->metadata.properties, "gc.enabled", "true"), "true");
+  return !version ||
+         EqualsIgnoringCase(iceberg::property::Text(version->metadata.properties, "gc.enabled", "true"), "true");
 }
 
 void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys) {
@@ -40,7 +42,8 @@ void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys
   const auto erase = [&](size_t i) {
     const objects::ObjectPath path{bucket, keys[i]};
     const auto frozen = subject.catalog.warehouses.Freeze(path);
-    const auto hiding = context.database.Read([&](db::Transaction& txn) { return catalog::hidden_objects::Find(txn, path); });
+    const auto hiding =
+        context.database.Read([&](db::Transaction& txn) { return catalog::hidden_objects::Find(txn, path); });
     if (!hiding || !hiding->erasing) return;
     if (own_bucket) return context.store.Delete(path, {});
     // In an ordinary bucket a client's write takes no lock, and leaves the row.
@@ -67,6 +70,30 @@ void VisitObjects(const Subject& subject, const std::function<void(const std::ve
     done += page.entries.size();
     query.after = page.entries.back().key;
   }
+}
+
+void VisitKeys(const Subject& subject, KeyQuery query, const std::function<void(std::vector<std::string>&)>& visit) {
+  std::string after;
+  for (size_t done = 0;;) {
+    std::vector<std::string> keys = subject.catalog.context.database.Read(
+        [&](db::Transaction& txn) { return query(txn, subject.table.id, after, kFilesPerBatch); });
+    if (keys.empty()) return;
+    subject.report("files", done, done + keys.size());
+    done += keys.size();
+    after = keys.back();
+    visit(keys);
+  }
+}
+
+std::vector<std::string> OldMetadataKeys(const Subject& subject, int64_t spared) {
+  std::vector<std::string> keys = subject.catalog.context.database.Read(
+      [&](db::Transaction& txn) { return catalog::reference_rows::OldMetadataFiles(txn, subject.table.id, spared); });
+  for (std::string& location : keys) location = catalog::ParseLocation(location).key;
+  return keys;
+}
+
+catalog::IndexProgress SnapshotProgress(const Subject& subject) {
+  return [&subject](size_t done, size_t all) { subject.report("snapshots", done, all); };
 }
 
 std::optional<Instant> LastActivity(objects::ObjectStore& store, const objects::Upload& upload) {
