@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,8 @@
 //   ${=min(38, p + 1)}  A number, computed as in a signature.
 //   ${zone 1}           The name of the zone of the first argument, which is UTC for all but a zoned timestamp.
 //   $cast[T, U](a)      Trino's CAST from T to U.
-//   $equal[T](a, b)     Trino's =; likewise $less and $distinct.
+//   $equal[T](a, b)     Trino's =; likewise $less, $at_most and $distinct.
+//   $name[T, U](a, b)   Any scalar function of the table. Those whose names start with "_" are only for this.
 //   $fails(a, b)        Fails with the text b, which is "TRINO_NAME: reason", if a is true; otherwise false. Unlike
 //                       DuckDB's error(), TRY catches it. CASE WHEN $fails($2 = 0, '...') THEN NULL ELSE ... END
 //   @sum($1)            One of DuckDB's aggregate or window functions, which gets the call's clauses.
@@ -35,6 +37,7 @@ struct Argument : Typed {
 struct Bindings {
   std::map<std::string, Type, std::less<>> types;
   std::map<std::string, int64_t, std::less<>> numbers;
+  std::optional<std::string> zone;  // Of the first zoned timestamp.
 };
 
 // Prints a call of one of DuckDB's aggregates, given its name and the text of its arguments.
@@ -57,5 +60,18 @@ Typed Render(std::string_view text, std::vector<Typed> arguments, const Type& re
 
 // A name for a variable that no other has.
 std::string FreshName(std::string_view stem);
+
+// Computes values once, outside an expression that uses them.
+class Variables {
+ public:
+  // Returns what stands for the value within that expression.
+  Typed Add(Typed value);
+  Typed Around(Typed body) const;
+
+ private:
+  std::string name_ = FreshName("v");
+  std::vector<std::string> fields_;
+  Needs needs_ = Needs::kNothing;
+};
 
 }  // namespace firn::sql

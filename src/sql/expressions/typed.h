@@ -26,6 +26,8 @@ struct Typed {
   std::optional<iceberg::Value> literal;
   // For a zoned timestamp whose type has no zone: DuckDB text for the zone's name in each row, if that is known.
   std::string zone_sql;
+  // For decimal arithmetic of more than 18 digits: the same in 64 bits, which is three times as fast but may overflow.
+  std::string quick_sql;
 };
 
 Typed Literal(iceberg::Value value, const Type& type);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,10 @@ namespace firn::sql {
 
 std::string FormOf(const Type& type);
 std::string FieldForm(size_t index);
+
+// Between a time or timestamp and its BIGINT count of microseconds, or of nanoseconds if its precision is over 6.
+std::string UnitsOf(std::string_view sql, const Type& type);
+std::string FromUnits(std::string_view sql, const Type& type);
 
 // These are safe for any bytes, and their results hold no control character.
 std::string QuoteText(std::string_view text);

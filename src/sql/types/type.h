@@ -92,7 +92,7 @@ struct Type {
 };
 
 // Knows Hive's names (string, int, float, binary) too. A bare timestamp or time has precision 3.
-Type ResolveType(const TypeName& name);
+Type ResolveType(const TypeName& name, std::string_view error_if_unknown = "TYPE_NOT_FOUND");
 
 // The zone of a zoned timestamp. Refuses one whose values have different zones.
 const std::string& ZoneOf(const Type& type, Position at);
