@@ -1,7 +1,7 @@
 #pragma once
 
-#include <chrono>
 #include <memory>
+#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -11,18 +11,15 @@
 #include "iceberg/ops/scan.h"
 #include "platform/base/clock.h"
 
-namespace firn::objects {
-class ObjectStore;
-}
 namespace firn::catalog {
+struct Catalog;
 struct TableRecord;
-class WarehouseWatcher;
 }  // namespace firn::catalog
 
 namespace firn::sql {
 
 struct EngineOptions {
-  std::string scratch;                        // A folder of its own, on the file system of the objects. It is emptied.
+  std::string scratch;                        // A folder of its own, on the file system of the objects.
   size_t memory_bytes = size_t{2} << 30;      // For each job. Beyond it DuckDB spills.
   uint64_t spill_bytes = uint64_t{64} << 30;  // For each job.
   std::string program = "/proc/self/exe";
@@ -32,8 +29,7 @@ struct EngineOptions {
 // bounds the number of jobs, which must all end before it does. Thread-safe.
 class Engine {
  public:
-  // The watcher, if any, is told of the files that jobs read.
-  Engine(objects::ObjectStore& store, catalog::WarehouseWatcher* watcher, EngineOptions options);
+  Engine(catalog::Catalog& catalog, EngineOptions options);
   ~Engine();
 
  private:
