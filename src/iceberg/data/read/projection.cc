@@ -3,13 +3,13 @@
 #include <arrow/array/data.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
-#include <arrow/util/bitmap_ops.h>
 
 #include <algorithm>
 
 #include "iceberg/codec/value_json.h"
 #include "iceberg/data/arrow_types.h"
 #include "iceberg/data/read/constants.h"
+#include "iceberg/data/read/repeated_nulls.h"
 #include "iceberg/data/read/shredded_variant.h"
 #include "platform/base/error.h"
 
@@ -56,18 +56,6 @@ void AddLeaves(const Type& type, const StoredColumn& stored, std::map<int, TypeK
     // With part of its key, a map would come back as a list.
     if (type.kind == TypeKind::kMap) AddAllLeaves(stored.children[0], TypeKind::kUnknown, leaves);
   }
-}
-
-// Some formats repeat a struct's nulls in its fields, where Parquet's writer refuses them if the field is required.
-void DropRepeatedNulls(Column& child, const arrow::ArrayData& parent) {
-  if (!child->buffers[0] || !parent.buffers[0] ||
-      !arrow::internal::BitmapEquals(child->buffers[0]->data(), child->offset + parent.offset,
-                                     parent.buffers[0]->data(), parent.offset, parent.length)) {
-    return;
-  }
-  child = child->Copy();
-  child->buffers[0] = nullptr;
-  child->null_count = 0;
 }
 
 std::vector<Column> VariantParts(const StoredColumn& stored, const Column& data) {

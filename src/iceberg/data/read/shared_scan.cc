@@ -17,17 +17,6 @@
 namespace firn::iceberg {
 namespace {
 
-IdentityValues IdentityValuesOf(const TableMetadata& table, const DataFile& file) {
-  IdentityValues values;
-  const PartitionSpec* spec = table.FindSpec(file.spec_id);
-  if (spec == nullptr) Fail(Code::kCorrupt, "{}: the table has no partition spec {}", file.path, file.spec_id);
-  for (size_t index = 0; index < std::min(spec->fields.size(), file.partition.size()); ++index) {
-    const PartitionField& field = spec->fields[index];
-    if (field.transform.kind == TransformKind::kIdentity) values.emplace(field.source_id, file.partition[index]);
-  }
-  return values;
-}
-
 // 1 for each row that no delete removes. The key columns of each filter follow each other in `keys`.
 std::vector<uint8_t> LiveRows(const ScannedRows& rows, std::span<const Column> keys, const TaskDeletes& deletes) {
   std::vector<uint8_t> live(static_cast<size_t>(rows.count), 1);
@@ -84,6 +73,17 @@ class TaskReader final : public BatchSource {
 };
 
 }  // namespace
+
+IdentityValues IdentityValuesOf(const TableMetadata& table, const DataFile& file) {
+  IdentityValues values;
+  const PartitionSpec* spec = table.FindSpec(file.spec_id);
+  if (spec == nullptr) Fail(Code::kCorrupt, "{}: the table has no partition spec {}", file.path, file.spec_id);
+  for (size_t index = 0; index < std::min(spec->fields.size(), file.partition.size()); ++index) {
+    const PartitionField& field = spec->fields[index];
+    if (field.transform.kind == TransformKind::kIdentity) values.emplace(field.source_id, file.partition[index]);
+  }
+  return values;
+}
 
 SharedScan::SharedScan(FileIo& io, TableMetadata table, const Schema& projection, std::vector<FileTask> tasks,
                        Expression filter)

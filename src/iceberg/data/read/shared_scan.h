@@ -6,9 +6,12 @@
 #include <vector>
 
 #include "iceberg/data/read/shared_deletes.h"
+#include "iceberg/data/read/stored_columns.h"
 #include "iceberg/data/read/stored_file.h"
 
 namespace firn::iceberg {
+
+IdentityValues IdentityValuesOf(const TableMetadata& table, const DataFile& file);
 
 // The tasks of one scan, which any threads may read in any order. They share their delete files. See ReadTasks.
 class SharedScan {

@@ -1,0 +1,41 @@
+#include "sql/engine/pool/pool.h"
+
+#include <algorithm>
+
+namespace firn::sql {
+
+Pool::Pool(EngineOptions options)
+    : options_(std::move(options)),
+      retiring_("cannot end idle workers", std::chrono::minutes(1), [this](const std::stop_token&) { Retire(); }) {
+  RemoveWorkerFolders(options_.scratch);
+}
+
+std::unique_ptr<Worker> Pool::Take() {
+  while (std::unique_ptr<Worker> worker = TakeIdle()) {
+    if (!worker->channel().ClosesWithin(Millis(0))) return worker;
+  }
+  return std::make_unique<Worker>(options_);
+}
+
+std::unique_ptr<Worker> Pool::TakeIdle() {
+  const std::scoped_lock lock(mutex_);
+  if (idle_.empty()) return nullptr;
+  std::unique_ptr<Worker> worker = std::move(idle_.back().worker);
+  idle_.pop_back();
+  return worker;
+}
+
+void Pool::GiveBack(std::unique_ptr<Worker> worker) {
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back({std::move(worker), std::chrono::steady_clock::now() + kIdleTime});
+}
+
+void Pool::Retire() {
+  std::vector<Idle> retired;  // They end after the lock is let go.
+  const std::scoped_lock lock(mutex_);
+  const auto kept = std::ranges::upper_bound(idle_, std::chrono::steady_clock::now(), {}, &Idle::until);
+  retired.assign(std::make_move_iterator(idle_.begin()), std::make_move_iterator(kept));
+  idle_.erase(idle_.begin(), kept);
+}
+
+}  // namespace firn::sql
