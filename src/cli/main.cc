@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/tables/commands.h"
+#include "sql/engine/worker/main.h"
 
 namespace firn::cli {
 namespace {
@@ -30,6 +31,7 @@ void AddOption(CLI::App& parser, const Option& option, Arguments& arguments) {
 }
 
 int Run(int count, char** words) {
+  if (count > 1 && words[1] == sql::kWorkerCommand) sql::RunWorker({words + 2, words + count});
   CLI::App firn("Firn: a self-hosted Amazon S3 Tables.", "firn");
   firn.require_subcommand(1);
   const std::vector<Command> commands = AllCommands();
