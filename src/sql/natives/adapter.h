@@ -17,7 +17,8 @@
 //
 // Parameters and results are bool, int32_t, int64_t, Int128, float, double, std::string_view (or std::string as a
 // result), the types below, or a std::vector of these. A NULL argument gives NULL without a call, unless the parameter
-// is a std::optional. An element that may be NULL must be one too. Functions run on many threads at once.
+// is a std::optional, as a parameter's elements must be. Functions run on many threads at once. One that is noexcept
+// may be run on rows that a filter would remove, which lets DuckDB reorder it and work on dictionaries.
 namespace firn::sql::natives {
 
 __extension__ using Int128 = __int128;
@@ -183,6 +184,7 @@ struct Native {
   std::vector<Form> parameters;
   Form result;
   bool sees_nulls;
+  bool can_fail;
   void (*run)(const Input* inputs, size_t rows, Output& output);
 };
 
@@ -196,10 +198,11 @@ class Registry {
   const std::vector<Native>& natives() const { return natives_; }
 
  private:
-  template <auto kFunction, typename Result, typename... Parameters>
-  void Describe(const char* name, Result (*)(Parameters...)) {
+  template <auto kFunction, typename Result, typename... Parameters, bool kNoexcept>
+  void Describe(const char* name, Result (*)(Parameters...) noexcept(kNoexcept)) {
     Push(name, {Codec<std::decay_t<Parameters>>::kForm...}, Codec<Result>::kForm,
-         (kIsOptional<std::decay_t<Parameters>> || ...), [](const Input* inputs, size_t rows, Output& output) {
+         (kIsOptional<std::decay_t<Parameters>> || ...), !kNoexcept,
+         [](const Input* inputs, size_t rows, Output& output) {
            Run<kFunction, Result, std::decay_t<Parameters>...>(inputs, rows, output,
                                                                std::index_sequence_for<Parameters...>());
          });
@@ -216,7 +219,7 @@ class Registry {
     }
   }
 
-  void Push(const char* name, std::initializer_list<Form> parameters, Form result, bool sees_nulls,
+  void Push(const char* name, std::initializer_list<Form> parameters, Form result, bool sees_nulls, bool can_fail,
             decltype(Native::run) run);
 
   std::vector<Native> natives_;
