@@ -29,7 +29,7 @@ BucketRecord Buckets::Get(const access::Caller& caller, const BucketName& name) 
 
 Page<BucketRecord> Buckets::List(const access::Caller& caller, const std::string& region,
                                  const PageRequest& page) const {
-  finder_.Authorize(caller, {caller.account, region, "*"}, {"s3tables:ListTableBuckets"});
+  finder_.Authorize(caller, BucketName{caller.account, region, "*"}, {"s3tables:ListTableBuckets"});
   return context_.database.Read(
       [&](db::Transaction& txn) { return bucket_rows::List(txn, caller.account, region, page); });
 }

@@ -35,6 +35,7 @@ struct Catalog {
   References references{context, finder, versions};
   Pins pins{context, versions};
   WarehouseObjects warehouses{context, writer, references, pins, followers};
+  Locations locations{context, references};
   Committer committer{context, cache, write_behind, followers};
 
   // The operations, each of which takes its caller.
@@ -43,9 +44,9 @@ struct Catalog {
   Tags tags{context, finder};
   Tables tables{context, finder, versions, write_behind, followers};
   DroppedTables dropped{context, finder, followers, write_behind};
-  Commits commits{context, finder, versions, committer, followers};
+  Commits commits{context, finder, versions, locations, committer, followers};
   Views views{context, finder, committer};
-  Registrar registrar{context, finder, versions, resolver, warehouses, writer, write_behind, committer};
+  Registrar registrar{context, finder, versions, resolver, locations, warehouses, writer, write_behind, committer};
   Receipts receipts{context};
   ObjectBuckets object_buckets{context};
   Objects objects{context, resolver, object_buckets, warehouses};

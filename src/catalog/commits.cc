@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "catalog/default_catalog.h"
 #include "catalog/receipts.h"
 #include "catalog/references/late_commits.h"
 #include "catalog/storage/table_files.h"
@@ -82,31 +83,45 @@ void CheckExtent(const std::vector<TableChange>& changes) {
 
 LoadedTable Commits::Create(const access::Caller& caller, const TableName& name,
                             std::optional<iceberg::TableDefinition> definition, const StringMap& tags,
-                            const StringMap& settings) const {
-  if (definition) finder_.Authorize(caller, name.bucket, {"s3tables:PutTableData"});
+                            const StringMap& settings, const std::optional<std::string>& location) const {
+  if (definition) finder_.Authorize(caller, name, {"s3tables:PutTableData"});
   if (!tags.empty()) finder_.Authorize(caller, name.bucket, {"s3tables:TagResource"});
   Landing landing{.record = finder_.NewTable(caller, name, Kind::kTable, {"s3tables:CreateTable"}),
                   .is_new = true,
                   .tags = tags,
                   .settings = settings};
+  Place(caller, landing.record, location);
+  if (IsDefaultCatalog(name.bucket)) landing.displaces = locations_.Vacate(landing.record);
   if (definition) SetFirstVersion(landing, iceberg::CreationUpdates(std::move(*definition)), landing.record.created_at);
   TableVersionPtr version = landing.table_version;
   return {committer_.Land(caller, std::move(landing)), std::move(version)};
 }
 
-TableVersionPtr Commits::Stage(const access::Caller& caller, const TableName& name,
-                               iceberg::TableDefinition definition) const {
+void Commits::Place(const access::Caller& caller, TableRecord& record,
+                    const std::optional<std::string>& location) const {
+  if (IsDefaultCatalog(record.name.bucket)) {
+    record.warehouse = locations_.Choose(caller, record.name, location);
+  } else if (location) {
+    Fail(Code::kInvalid, "a table in a table bucket takes no location: it gets a warehouse of its own");
+  }
+}
+
+LoadedTable Commits::Stage(const access::Caller& caller, const TableName& name, iceberg::TableDefinition definition,
+                           const std::optional<std::string>& location) const {
   TableRecord record = finder_.NewTable(caller, name, Kind::kTable, kCreateActions);
   record.state = State::kStaged;
+  Place(caller, record, location);
   TableVersionPtr version =
       MakeTableVersion("", FirstMetadata(record, iceberg::CreationUpdates(std::move(definition)), record.created_at));
   const Receipt receipt{.result = version->json.Flatten()};
   context_.database.Write([&](db::Transaction& txn) {
-    table_rows::Insert(txn, record);
-    followers_.Tell(txn, record, Event::kStaged);
+    if (HasOwnBucket(record.warehouse)) {
+      table_rows::Insert(txn, record);
+      followers_.Tell(txn, record, Event::kStaged);
+    }
     LeaveReceipt(txn, caller, record.created_at, receipt);
   });
-  return version;
+  return {std::move(record), std::move(version)};
 }
 
 std::vector<LoadedTable> Commits::Commit(const access::Caller& caller, const std::vector<TableChange>& changes) const {
@@ -157,7 +172,11 @@ Landing Commits::PlanCreation(const access::Caller& caller, const TableChange& r
     }
     if (path) landing.replaces = table_rows::FindByWarehouse(txn, "s3://" + path->bucket);
   });
-  if (const auto& staged = landing.replaces) {
+  if (IsDefaultCatalog(request.name.bucket)) {
+    landing.replaces.reset();
+    Place(caller, landing.record, location != nullptr ? std::optional(location->location) : std::nullopt);
+    landing.displaces = locations_.Vacate(landing.record);
+  } else if (const auto& staged = landing.replaces) {
     if (staged->state != State::kStaged || staged->name != request.name) {
       Fail(Code::kInvalid, "the location {} belongs to another table", staged->warehouse);
     }

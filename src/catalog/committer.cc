@@ -1,6 +1,9 @@
 #include "catalog/committer.h"
 
+#include "catalog/default_catalog.h"
+#include "catalog/locations.h"
 #include "catalog/receipts.h"
+#include "catalog/state/glue_rows.h"
 #include "catalog/state/reference_rows.h"
 #include "catalog/state/setting_rows.h"
 #include "catalog/state/tag_rows.h"
@@ -35,11 +38,13 @@ void Store(db::Transaction& txn, Landing& landing) {
   if (landing.is_new) {
     record.base_location = record.metadata_location;
     if (landing.replaces) table_rows::Erase(txn, *landing.replaces);
-    table_rows::Insert(txn, record);
+    landing.displaces ? InsertInPlaceOf(txn, record, *landing.displaces) : table_rows::Insert(txn, record);
     tag_rows::Merge(txn, record.id.value, landing.tags);
     setting_rows::SetUpTable(txn, record.id.value, record.bucket_id.value, landing.settings);
   } else if (landing.location) {
+    if (IsDefaultCatalog(record.name.bucket) && !landing.skips_archive) version_rows::Archive(txn, record);
     table_rows::SwapPointer(txn, record, !landing.updates);
+    for (const auto& [name, value] : landing.settings) setting_rows::Put(txn, record.id.value, name, value);
     if (landing.updates) journal::Append(txn, record, *landing.updates);
   }
   if (landing.location) NoteFiles(txn, landing);

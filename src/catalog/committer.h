@@ -18,7 +18,10 @@ struct Landing {
   bool is_new = false;
   std::optional<TableRecord> replaces;  // The staged row whose warehouse a new one takes over.
   StringMap tags;                       // Of a new row.
-  StringMap settings;                   // Likewise.
+  StringMap settings;
+  // The dropped tables whose place in an ordinary bucket a new row of the default catalog takes.
+  std::optional<std::vector<TableRecord>> displaces;
+  bool skips_archive = false;  // Of the old version, which Glue otherwise lists in the default catalog.
 
   // The new version, if there is one.
   std::optional<std::string> location;

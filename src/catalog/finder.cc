@@ -1,5 +1,7 @@
 #include "catalog/finder.h"
 
+#include "catalog/default_catalog.h"
+#include "catalog/glue/actions.h"
 #include "catalog/state/bucket_rows.h"
 #include "catalog/state/namespace_rows.h"
 #include "catalog/warehouse.h"
@@ -15,40 +17,56 @@ namespace {
 }  // namespace
 
 void Finder::Authorize(const access::Caller& caller, const BucketName& bucket, Actions actions) const {
-  Authorize(caller, bucket, bucket.AsResource(), actions);
+  Authorize(caller, TableName{bucket}, actions);
 }
 
-void Finder::Authorize(const access::Caller& caller, const BucketName& bucket, const access::Resource& resource,
-                       Actions actions) const {
+void Finder::Authorize(const access::Caller& caller, const TableName& name, Actions actions) const {
+  Authorize(caller, name, name.bucket.AsResource(), "", actions);
+}
+
+void Finder::Authorize(const access::Caller& caller, const TableName& name, const access::Resource& resource,
+                       const std::string& warehouse, Actions actions) const {
+  const BucketName& bucket = name.bucket;
   if (caller.region && *caller.region != bucket.region) {
     Fail(Code::kInvalid, "the request is signed for the region {}, but the bucket's ARN says {}", *caller.region,
          bucket.region);
   }
-  for (const std::string_view action : actions) context_.authorizer.Check(caller, action, resource);
+  for (const std::string_view action : actions) {
+    if (IsGlueAction(action)) {
+      CheckGlueAction(context_, caller, action, name);
+    } else if (IsDefaultCatalog(bucket)) {
+      CheckInDefaultCatalog(context_, caller, action, name, warehouse);
+    } else {
+      context_.authorizer.Check(caller, action, resource);
+    }
+  }
 }
 
-TableRecord Finder::Table(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const {
+TableRecord Finder::Table(const access::Caller& caller, const TableName& name, std::optional<Kind> kind,
+                          Actions actions) const {
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByName(txn, name); });
-  if (record && record->kind != kind) record.reset();
-  Authorize(caller, name.bucket, TableArn{name.bucket, record ? record->id : TableId("*")}.AsResource(), actions);
+  if (record && kind && record->kind != kind) record.reset();
+  Authorize(caller, name, TableArn{name.bucket, record ? record->id : TableId("*")}.AsResource(),
+            record ? record->warehouse : "", actions);
   if (record) return std::move(*record);
   context_.database.Read([&](db::Transaction& txn) { bucket_rows::Get(txn, name.bucket); });
-  FailAsAbsent(kind, name.ToString());
+  FailAsAbsent(kind.value_or(Kind::kTable), name.ToString());
 }
 
 TableRecord Finder::Table(const access::Caller& caller, const TableArn& arn, Actions actions) const {
-  Authorize(caller, arn.bucket, arn.AsResource(), actions);
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, arn.id); });
   if (!record || record->state != State::kLive || record->kind != Kind::kTable || record->name.bucket != arn.bucket) {
+    Authorize(caller, {arn.bucket, "*", "*"}, arn.AsResource(), "", actions);
     FailAsAbsent(Kind::kTable, arn.ToString());
   }
+  Authorize(caller, record->name, arn.AsResource(), record->warehouse, actions);
   return std::move(*record);
 }
 
 TableRecord Finder::TableEvenIfDropped(const access::Caller& caller, const TableId& id, Actions actions) const {
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, id); });
   if (!record) FailAsAbsent(Kind::kTable, id.value);
-  Authorize(caller, record->name.bucket, record->Arn().AsResource(), actions);
+  Authorize(caller, record->name, record->Arn().AsResource(), record->warehouse, actions);
   return std::move(*record);
 }
 
@@ -62,8 +80,8 @@ LockedTable Finder::Lock(const TableRecord& table) {
 }
 
 TableRecord Finder::Candidate(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const {
-  Authorize(caller, name.bucket, actions);
-  CheckTableName(name.name);
+  Authorize(caller, name, actions);
+  CheckTableName(name.bucket, name.name);
   const NamespaceRecord space =
       context_.database.Read([&](db::Transaction& txn) { return namespace_rows::Get(txn, name.bucket, name.space); });
   const TableId id(NewUuid());

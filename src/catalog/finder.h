@@ -23,7 +23,8 @@ struct LockedTable {
 };
 
 // How every operation begins: it finds what it is about, and checks its actions on that. The check comes before any
-// "not found", so that a refusal says nothing about what exists.
+// "not found", so that a refusal says nothing about what exists. In the default catalog, each action of S3 Tables
+// stands for one of Glue's, or of S3's on the table's files.
 class Finder {
  public:
   explicit Finder(const Context& context) : context_(context) {}
@@ -31,8 +32,12 @@ class Finder {
   // Namespace actions and creating or listing tables are checked against the bucket.
   void Authorize(const access::Caller& caller, const BucketName& bucket, Actions actions) const;
 
-  // Each fails with kNoSuchTable, kNoSuchView or kNoSuchBucket.
-  TableRecord Table(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;
+  // Glue checks the database and table too. The name may lack its last parts.
+  void Authorize(const access::Caller& caller, const TableName& name, Actions actions) const;
+
+  // Each fails with kNoSuchTable, kNoSuchView or kNoSuchBucket. Without a kind it finds either.
+  TableRecord Table(const access::Caller& caller, const TableName& name, std::optional<Kind> kind,
+                    Actions actions) const;
   TableRecord Table(const access::Caller& caller, const TableArn& arn, Actions actions) const;
   // In any state.
   TableRecord TableEvenIfDropped(const access::Caller& caller, const TableId& id, Actions actions) const;
@@ -47,8 +52,9 @@ class Finder {
   TableRecord Candidate(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;
 
  private:
-  void Authorize(const access::Caller& caller, const BucketName& bucket, const access::Resource& resource,
-                 Actions actions) const;
+  // `resource` is that of S3 Tables. The warehouse is empty unless the table exists.
+  void Authorize(const access::Caller& caller, const TableName& name, const access::Resource& resource,
+                 const std::string& warehouse, Actions actions) const;
 
   Context context_;
   KeyedMutex table_locks_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "catalog/default_catalog.h"
 #include "platform/aws/arn.h"
 #include "platform/base/error.h"
 #include "platform/base/text.h"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr size_t kMaxNameLength = 255;
 constexpr std::string_view kWordCharacters = "abcdefghijklmnopqrstuvwxyz0123456789_";
+constexpr std::string_view kGlueCharacters = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 constexpr std::string_view kTableBucketCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-";
 constexpr std::string_view kObjectBucketCharacters = "abcdefghijklmnopqrstuvwxyz0123456789-.";
 constexpr std::array<std::string_view, 3> kReservedPrefixes = {"xn--", "sthree-", "amzn-s3-demo-"};
@@ -36,13 +38,18 @@ bool IsWord(std::string_view name) {
        Excerpt(name));
 }
 
+void CheckGlueName(std::string_view what, std::string_view name) {
+  if (!name.empty() && name.size() <= kMaxNameLength && HasOnly(name, kGlueCharacters)) return;
+  Fail(Code::kInvalid, "the {} name \"{}\" is not valid: use 1 to 255 of a-z, 0-9, _ and -", what, Excerpt(name));
+}
+
 }  // namespace
 
 BucketName BucketName::FromArn(std::string_view arn) {
   const aws::Arn parts = aws::Arn::Parse(arn).value_or(aws::Arn());
   std::string_view name = parts.resource;
   if (parts.service != "s3tables" || !aws::IsRegionName(parts.region) || !aws::IsAccountId(parts.account) ||
-      !ConsumePrefix(name, "bucket/") || !IsBucketName(name, kTableBucketCharacters)) {
+      !ConsumePrefix(name, "bucket/") || (name != kDefaultCatalog && !IsBucketName(name, kTableBucketCharacters))) {
     Fail(Code::kInvalid, "\"{}\" is not a table bucket's ARN, arn:aws:s3tables:REGION:ACCOUNT:bucket/NAME",
          Excerpt(arn));
   }
@@ -91,6 +98,14 @@ void CheckNamespaceName(std::string_view name) {
 
 void CheckTableName(std::string_view name) {
   if (!IsWord(name)) RefuseWord("table or view", name);
+}
+
+void CheckNamespaceName(const BucketName& bucket, std::string_view name) {
+  IsDefaultCatalog(bucket) ? CheckGlueName("database", name) : CheckNamespaceName(name);
+}
+
+void CheckTableName(const BucketName& bucket, std::string_view name) {
+  IsDefaultCatalog(bucket) ? CheckGlueName("table or view", name) : CheckTableName(name);
 }
 
 std::string ParentNamespace(std::string_view name) {

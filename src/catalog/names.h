@@ -50,6 +50,9 @@ struct TableArn {
 void CheckTableBucketName(std::string_view name);
 void CheckNamespaceName(std::string_view name);
 void CheckTableName(std::string_view name);
+// By the rules of the bucket's kind of catalog.
+void CheckNamespaceName(const BucketName& bucket, std::string_view name);
+void CheckTableName(const BucketName& bucket, std::string_view name);
 // Fails with kBadBucketName.
 void CheckObjectBucketName(std::string_view name);
 

@@ -1,17 +1,23 @@
 #include "catalog/namespaces.h"
 
+#include "catalog/default_catalog.h"
 #include "catalog/receipts.h"
 #include "catalog/state/bucket_rows.h"
+#include "catalog/warehouse.h"
 #include "platform/base/json_writer.h"
 #include "platform/base/random.h"
 
 namespace firn::catalog {
 namespace {
 
-// A client may send back the location that it was shown.
-void DropNominalLocation(StringMap& properties, const BucketName& bucket, const std::string& space) {
-  const auto location = properties.extract("location");
-  if (location && location.mapped() != NominalLocation(bucket, space)) {
+void CheckLocation(StringMap& properties, const BucketName& bucket, const std::string& space) {
+  const auto location = properties.find(kLocationProperty);
+  if (location == properties.end()) return;
+  if (location->second == NominalLocation(bucket, space)) {
+    properties.erase(location);  // A client may send back what it was shown.
+  } else if (IsDefaultCatalog(bucket)) {
+    WarehouseAt(location->second);
+  } else {
     Fail(Code::kInvalid, "the namespace property location cannot be set: each table gets a warehouse of its own");
   }
 }
@@ -24,13 +30,14 @@ std::string NominalLocation(const BucketName& bucket, const std::string& space) 
 
 NamespaceRecord Namespaces::Create(const access::Caller& caller, const BucketName& bucket, const std::string& name,
                                    StringMap properties) const {
-  finder_.Authorize(caller, bucket, {"s3tables:CreateNamespace"});
-  CheckNamespaceName(name);
-  DropNominalLocation(properties, bucket, name);
+  finder_.Authorize(caller, TableName{bucket, name}, {"s3tables:CreateNamespace"});
+  CheckNamespaceName(bucket, name);
+  CheckLocation(properties, bucket, name);
   const Instant now = context_.clock.Now();
   return context_.database.Write([&](db::Transaction& txn) {
-    NamespaceRecord record{NamespaceId(NewUuid()), bucket_rows::Get(txn, bucket).id, name, properties, now,
-                           caller.account};
+    const BucketId bucket_id = bucket_rows::Get(txn, bucket).id;
+    if (IsDefaultCatalog(bucket)) bucket_rows::InsertUnlessThere(txn, {bucket_id, bucket, now});
+    NamespaceRecord record{NamespaceId(NewUuid()), bucket_id, name, properties, now, caller.account};
     if (const std::string parent = ParentNamespace(name); !parent.empty()) namespace_rows::Get(txn, bucket, parent);
     if (namespace_rows::Find(txn, record.bucket_id, name))
       Fail(Code::kAlreadyExists, "Namespace already exists: {}", name);
@@ -41,7 +48,7 @@ NamespaceRecord Namespaces::Create(const access::Caller& caller, const BucketNam
 }
 
 NamespaceRecord Namespaces::Get(const access::Caller& caller, const BucketName& bucket, const std::string& name) const {
-  finder_.Authorize(caller, bucket, {"s3tables:GetNamespace"});
+  finder_.Authorize(caller, TableName{bucket, name}, {"s3tables:GetNamespace"});
   return context_.database.Read([&](db::Transaction& txn) { return namespace_rows::Get(txn, bucket, name); });
 }
 
@@ -55,7 +62,7 @@ Page<NamespaceRecord> Namespaces::List(const access::Caller& caller, const Bucke
 }
 
 void Namespaces::Delete(const access::Caller& caller, const BucketName& bucket, const std::string& name) const {
-  finder_.Authorize(caller, bucket, {"s3tables:DeleteNamespace"});
+  finder_.Authorize(caller, TableName{bucket, name}, {"s3tables:DeleteNamespace"});
   context_.database.Write([&](db::Transaction& txn) {
     const NamespaceRecord record = namespace_rows::Get(txn, bucket, name);
     if (table_rows::AnyIn(txn, record.bucket_id, name) ||
@@ -70,8 +77,9 @@ void Namespaces::Delete(const access::Caller& caller, const BucketName& bucket, 
 std::vector<std::string> Namespaces::UpdateProperties(const access::Caller& caller, const BucketName& bucket,
                                                       const std::string& name, const StringMap& updates,
                                                       const std::vector<std::string>& removals) const {
-  // AWS has no action for this. Whoever may create namespaces may describe them.
-  finder_.Authorize(caller, bucket, {"s3tables:CreateNamespace"});
+  // S3 Tables has no action for this. Whoever may create namespaces may describe them.
+  finder_.Authorize(caller, TableName{bucket, name},
+                    {IsDefaultCatalog(bucket) ? "glue:UpdateDatabase" : "s3tables:CreateNamespace"});
   for (const std::string& key : removals) {
     if (updates.contains(key)) Fail(Code::kContradictory, "the property {} is both set and removed", Excerpt(key));
   }
@@ -83,7 +91,7 @@ std::vector<std::string> Namespaces::UpdateProperties(const access::Caller& call
     }
     for (const std::string& key : removals) record.properties.erase(key);
     for (const auto& [key, value] : updates) record.properties.insert_or_assign(key, value);
-    DropNominalLocation(record.properties, bucket, name);
+    CheckLocation(record.properties, bucket, name);
     namespace_rows::StoreProperties(txn, record);
     LeaveReceipt(txn, caller, context_.clock.Now(), {.result = JsonWriter().Value(missing).TakeText()});
     return missing;

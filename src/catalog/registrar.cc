@@ -1,5 +1,6 @@
 #include "catalog/registrar.h"
 
+#include "catalog/default_catalog.h"
 #include "catalog/references/late_commits.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/warehouse.h"
@@ -9,15 +10,19 @@
 namespace firn::catalog {
 namespace {
 
-// Leaves room in a key for the names of metadata and pointer files.
-constexpr size_t kMaxWarehouseBytes = 900;
-
 objects::ObjectPath ParseMetadataLocation(const std::string& location) {
   objects::ObjectPath path = ParseLocation(location);
   if (!iceberg::IsMetadataFileName(path.key)) {
     Fail(Code::kInvalid, "the metadata location must end in .metadata.json or .metadata.json.gz");
   }
   return path;
+}
+
+objects::ObjectPath ParseOwnLocation(const TableRecord& table, const std::string& location) {
+  if (!IsInWarehouse(table.warehouse, location)) {
+    Fail(Code::kInvalid, "the metadata location is outside the table's warehouse, {}", table.warehouse);
+  }
+  return ParseMetadataLocation(location);
 }
 
 void CheckNotDeleted(db::Transaction& txn, const objects::ObjectPath& path) {
@@ -27,13 +32,11 @@ void CheckNotDeleted(db::Transaction& txn, const objects::ObjectPath& path) {
 
 std::string WarehouseOf(const objects::ObjectPath& file, const std::string& table_location) {
   if (IsWarehouseBucket(file.bucket)) return "s3://" + file.bucket;
-  objects::ObjectPath root = ParseLocation(table_location);
-  while (root.key.ends_with('/')) root.key.pop_back();
-  if (root.key.size() > kMaxWarehouseBytes) Fail(Code::kInvalid, "a location may have {} bytes", kMaxWarehouseBytes);
-  if (!IsInWarehouse(root.Uri(), file.Uri())) {
-    Fail(Code::kInvalid, "the metadata file is outside the location that it names, {}", root.Uri());
+  std::string warehouse = WarehouseAt(table_location);
+  if (!IsInWarehouse(warehouse, file.Uri())) {
+    Fail(Code::kInvalid, "the metadata file is outside the location that it names, {}", warehouse);
   }
-  return root.Uri();
+  return warehouse;
 }
 
 [[noreturn]] void FailAsOwned(const std::string& warehouse, const TableRecord& owner) {
@@ -81,25 +84,26 @@ TableRecord Registrar::UpdateLocation(const access::Caller& caller, const TableN
                                       const std::string& version_token) const {
   const LockedTable table =
       finder_.Lock(finder_.Table(caller, name, Kind::kTable, {"s3tables:UpdateTableMetadataLocation"}));
-  if (!IsInWarehouse(table.record.warehouse, location)) {
-    Fail(Code::kInvalid, "the metadata location is outside the table's warehouse, {}", table.record.warehouse);
-  }
-  const objects::ObjectPath path = ParseMetadataLocation(location);
+  ParseOwnLocation(table.record, location);
   CheckVersionToken(table.record, version_token);
-  return Repoint(caller, table.record, path, /*same_uuid=*/true);
+  return Repoint(caller, table, location, {});
 }
 
-TableRecord Registrar::Repoint(const access::Caller& caller, const TableRecord& locked, const objects::ObjectPath& path,
-                               bool same_uuid) const {
+TableRecord Registrar::Repoint(const access::Caller& caller, const LockedTable& table, const std::string& location,
+                               const Move& move) const {
+  const TableRecord& locked = table.record;
+  const objects::ObjectPath path = ParseOwnLocation(locked, location);
   // The new file becomes the base, so the journal must be empty. The file may also be one of the journal's.
   if (locked.HasJournal()) writer_.CatchUpFully(locked.id);
   const auto file_stays = warehouses_.Freeze(path);
   const Described file = Describe(locked.kind, path);
-  if (same_uuid && !locked.uuid.empty() && !EqualsIgnoringCase(file.uuid, locked.uuid)) {
+  if (move.same_uuid && !locked.uuid.empty() && !EqualsIgnoringCase(file.uuid, locked.uuid)) {
     Fail(Code::kInvalid, "{} describes another table: its UUID is {}, not {}", path.Uri(), Excerpt(file.uuid),
          locked.uuid);
   }
   Landing landing = file.LandingFor(locked, path);
+  landing.settings = move.settings;
+  landing.skips_archive = move.skips_archive;
   if (landing.table_version) CompareRoots(landing);
   return committer_.Land(caller, std::move(landing), [&](db::Transaction& txn) { CheckNotDeleted(txn, path); });
 }
@@ -118,7 +122,7 @@ void Registrar::CompareRoots(Landing& landing) const {
 }
 
 TableRecord Registrar::Register(const access::Caller& caller, const TableName& name, Kind kind,
-                                const std::string& location, bool overwrite) const {
+                                const std::string& location, bool overwrite, const StringMap& settings) const {
   TableRecord record = overwrite ? finder_.Candidate(caller, name, kind, kCreateActions)
                                  : finder_.NewTable(caller, name, kind, kCreateActions);
   const objects::ObjectPath path = ParseMetadataLocation(location);
@@ -129,7 +133,7 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
     const bool own_file = IsInWarehouse(held->warehouse, location);
     holder = finder_.Lock(own_file ? finder_.Table(caller, name, kind, kCommitActions)
                                    : finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
-    if (own_file) return Repoint(caller, holder->record, path, /*same_uuid=*/false);
+    if (own_file) return Repoint(caller, *holder, location, {.same_uuid = false});
   }
 
   // Registering gives the new table's users these files, so the caller must have them already.
@@ -149,11 +153,17 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   record.has_erased = former && former->has_erased;
   Landing landing = file.LandingFor(record, path);
   landing.is_new = true;
+  landing.settings = settings;
+  if (IsDefaultCatalog(name.bucket) && !HasOwnBucket(record.warehouse)) {
+    locations_.Choose(caller, name, record.warehouse);
+    landing.displaces = locations_.Vacate(landing.record);
+  }
+  const bool takes_over = !landing.displaces;
   if (landing.table_version) CompareRoots(landing);
   TableRecord registered = committer_.Land(caller, std::move(landing), [&](db::Transaction& txn) {
     CheckNotDeleted(txn, path);
     if (holder) table_rows::Drop(txn, holder->record, State::kDropped, caller.arn, record.created_at);
-    TakeOver(txn, record.warehouse, former);
+    if (takes_over) TakeOver(txn, record.warehouse, former);
     hidden_objects::RevealThoseHiddenAfterDrop(txn, path.bucket);
   });
   if (holder) write_behind_.Notify(holder->record.id);

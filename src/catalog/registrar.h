@@ -3,6 +3,7 @@
 #include <string>
 
 #include "catalog/committer.h"
+#include "catalog/locations.h"
 #include "catalog/storage/bucket_resolver.h"
 #include "catalog/storage/warehouse_objects.h"
 
@@ -12,11 +13,13 @@ namespace firn::catalog {
 class Registrar {
  public:
   Registrar(const Context& context, Finder& finder, Versions& versions, const BucketResolver& resolver,
-            WarehouseObjects& warehouses, StoreWriter& writer, WriteBehind& write_behind, const Committer& committer)
+            const Locations& locations, WarehouseObjects& warehouses, StoreWriter& writer, WriteBehind& write_behind,
+            const Committer& committer)
       : context_(context),
         finder_(finder),
         versions_(versions),
         resolver_(resolver),
+        locations_(locations),
         warehouses_(warehouses),
         writer_(writer),
         write_behind_(write_behind),
@@ -30,20 +33,28 @@ class Registrar {
   // ordinary bucket. With `overwrite`, what holds the name is dropped, unless the file is its own.
   // The receipt holds the id.
   TableRecord Register(const access::Caller& caller, const TableName& name, Kind kind, const std::string& location,
-                       bool overwrite) const;
+                       bool overwrite, const StringMap& settings = {}) const;
+
+  struct Move {
+    bool same_uuid = true;
+    StringMap settings;
+    bool skips_archive = false;
+  };
+  // For a table or view that has been found with the right actions. The file must be in its warehouse.
+  TableRecord Repoint(const access::Caller& caller, const LockedTable& table, const std::string& location,
+                      const Move& move) const;
 
  private:
   struct Described;
 
   Described Describe(Kind kind, const objects::ObjectPath& path) const;
   void CompareRoots(Landing& landing) const;
-  TableRecord Repoint(const access::Caller& caller, const TableRecord& locked, const objects::ObjectPath& path,
-                      bool same_uuid) const;
 
   Context context_;
   Finder& finder_;
   Versions& versions_;
   const BucketResolver& resolver_;
+  const Locations& locations_;
   WarehouseObjects& warehouses_;
   StoreWriter& writer_;
   WriteBehind& write_behind_;

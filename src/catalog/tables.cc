@@ -1,5 +1,6 @@
 #include "catalog/tables.h"
 
+#include "catalog/default_catalog.h"
 #include "catalog/receipts.h"
 #include "catalog/state/bucket_rows.h"
 #include "catalog/state/namespace_rows.h"
@@ -19,8 +20,9 @@ TableRecord Tables::GetPointer(const access::Caller& caller, const TableName& na
 }
 
 Page<TableRecord> Tables::List(const access::Caller& caller, const BucketName& bucket,
-                               const std::optional<std::string>& space, Kind kind, const PageRequest& page) const {
-  finder_.Authorize(caller, bucket, {"s3tables:ListTables"});
+                               const std::optional<std::string>& space, std::optional<Kind> kind,
+                               const PageRequest& page) const {
+  finder_.Authorize(caller, TableName{bucket, space.value_or("*"), "*"}, {"s3tables:ListTables"});
   return context_.database.Read([&](db::Transaction& txn) {
     const BucketId id = space ? namespace_rows::Get(txn, bucket, *space).bucket_id : bucket_rows::Get(txn, bucket).id;
     return table_rows::List(txn, id, space, kind, page);
@@ -41,6 +43,7 @@ void Tables::Rename(const access::Caller& caller, const TableName& from, const T
                     const std::optional<std::string>& version_token) const {
   FIRN_CHECK(from.bucket == to.bucket);
   LockedTable table = finder_.Lock(finder_.Table(caller, from, kind, {"s3tables:RenameTable"}));
+  if (IsDefaultCatalog(to.bucket)) finder_.Authorize(caller, to, {"glue:CreateTable"});
   TableRecord& record = table.record;
   CheckVersionToken(record, version_token);
   record.name = to;
@@ -48,11 +51,12 @@ void Tables::Rename(const access::Caller& caller, const TableName& from, const T
   record.modified_by = caller.account;
   context_.database.Write([&](db::Transaction& txn) {
     record.namespace_id = namespace_rows::Get(txn, to.bucket, to.space).id;
-    CheckTableName(to.name);
+    CheckTableName(to.bucket, to.name);
     if (const std::optional<TableRecord> holder = table_rows::FindByName(txn, to)) {
       Fail(Code::kAlreadyExists, "Cannot rename {} to {}. {} already exists", from.ToString(), to.ToString(),
            holder->Noun());
     }
+    table_rows::CheckNameIsFree(txn, record);
     table_rows::Rename(txn, record);
     LeaveReceipt(txn, caller, record.modified_at);
   });

@@ -17,9 +17,10 @@ class Tables {
   TableRecord Get(const access::Caller& caller, const TableName& name, Kind kind) const;
   TableRecord Get(const access::Caller& caller, const TableArn& arn) const;
   TableRecord GetPointer(const access::Caller& caller, const TableName& name) const;
-  // Without a namespace, those of the whole bucket.
+  // Without a namespace, those of the whole bucket. Without a kind, both.
   Page<TableRecord> List(const access::Caller& caller, const BucketName& bucket,
-                         const std::optional<std::string>& space, Kind kind, const PageRequest& page) const;
+                         const std::optional<std::string>& space, std::optional<Kind> kind,
+                         const PageRequest& page) const;
 
   LoadedTable Load(const access::Caller& caller, const TableName& name) const;
   // Even if it has been renamed or dropped since, for repeating a reply.

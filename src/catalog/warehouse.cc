@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "catalog/references/roots.h"
 #include "iceberg/codec/metadata_file.h"
 #include "iceberg/model/properties.h"
 #include "platform/base/random.h"
@@ -11,6 +12,8 @@ namespace {
 
 namespace property = iceberg::property;
 
+// Leaves room in a key for the names of metadata and pointer files.
+constexpr size_t kMaxWarehouseBytes = 900;
 constexpr std::string_view kBucketSuffix = "--table-s3";
 constexpr std::array<std::string_view, 4> kPathProperties = {property::kDataPath, property::kMetadataPath,
                                                              "write.object-storage.path", "write.folder-storage.path"};
@@ -29,6 +32,15 @@ objects::ObjectPath ParseLocation(std::string_view location) {
   std::optional<objects::ObjectPath> path = objects::ObjectPath::FromUri(location);
   if (!path) Fail(Code::kInvalid, "\"{}\" is not an s3:// location on this server", Excerpt(location));
   return std::move(*path);
+}
+
+std::string WarehouseAt(std::string_view location) {
+  objects::ObjectPath root = ParseLocation(location);
+  while (root.key.ends_with('/')) root.key.pop_back();
+  if (root.key.size() > kMaxWarehouseBytes) Fail(Code::kInvalid, "a location may have {} bytes", kMaxWarehouseBytes);
+  if (IsWarehouseBucket(root.bucket)) Fail(Code::kInvalid, "{} is not in an ordinary bucket", root.Uri());
+  if (NormalKey(root.key) != root.key) Fail(Code::kInvalid, "{} has an empty, . or .. folder", root.Uri());
+  return root.Uri();
 }
 
 bool IsInWarehouse(std::string_view warehouse, std::string_view location) {

@@ -9,7 +9,7 @@
 #include "platform/objects/object.h"
 
 // A warehouse is where a table's files are. Firn gives each table a bucket of its own for that; a registered table may
-// instead have a prefix in an ordinary bucket.
+// instead have a prefix in an ordinary bucket, as those of the default catalog do.
 namespace firn::catalog {
 
 std::string NewWarehouse(const TableId& table);
@@ -18,6 +18,8 @@ bool HasOwnBucket(std::string_view warehouse);
 
 // Fails with kInvalid unless it is an s3:// URI.
 objects::ObjectPath ParseLocation(std::string_view location);
+// The warehouse at a location that a user chose. Fails with kInvalid unless that is a plain path in an ordinary bucket.
+std::string WarehouseAt(std::string_view location);
 bool IsInWarehouse(std::string_view warehouse, std::string_view location);
 
 // Fails with kInvalid if the location, or a property that redirects files, points outside the warehouse.

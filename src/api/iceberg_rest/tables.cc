@@ -2,6 +2,7 @@
 
 #include "api/iceberg_rest/operations.h"
 #include "api/parameters.h"
+#include "catalog/default_catalog.h"
 #include "iceberg/codec/change_json.h"
 #include "iceberg/codec/layout_json.h"
 #include "iceberg/codec/schema_json.h"
@@ -59,15 +60,19 @@ http::Response DescribeStaged(const Call& call, const std::string& metadata) {
   return MetadataReply("", iceberg::PrintTableMetadata(table));
 }
 
-// The specification lets a catalog choose the location. The reply holds the real one.
+// The specification lets a catalog choose the location, as a table bucket does. The reply holds the real one.
 http::Response Create(const Call& call) {
   iceberg::TableDefinition definition{.schema = iceberg::ReadSchema(call.body.At("schema")),
                                       .properties = call.body.GetOr<StringMap>("properties")};
   if (const auto spec = call.body.Find("partition-spec")) definition.spec = iceberg::ReadSpec(*spec);
   if (const auto order = call.body.Find("write-order")) definition.order = iceberg::ReadSortOrder(*order);
-  if (!IsStaged(call)) return Describe(call.catalog.commits.Create(call.caller, call.NewName(), std::move(definition)));
-  const auto staged = call.catalog.commits.Stage(call.caller, call.NewName(), std::move(definition));
-  return DescribeStaged(call, staged->json.Flatten());
+  const auto location =
+      catalog::IsDefaultCatalog(call.bucket) ? call.body.Optional<std::string>("location") : std::nullopt;
+  const catalog::Commits& commits = call.catalog.commits;
+  if (!IsStaged(call))
+    return Describe(commits.Create(call.caller, call.NewName(), std::move(definition), {}, {}, location));
+  const catalog::LoadedTable staged = commits.Stage(call.caller, call.NewName(), std::move(definition), location);
+  return DescribeStaged(call, staged.version->json.Flatten());
 }
 
 http::Response Created(const Call& call, const std::string& result) {

@@ -1,5 +1,7 @@
 #include "catalog/references/pins.h"
 
+#include "catalog/warehouse.h"
+
 namespace firn::catalog {
 
 // The pin comes before the reading. A collector that missed it had settled on an earlier state than the one read here.
@@ -22,7 +24,8 @@ bool Pins::Protect(const TableRecord& table, int64_t released_by) const {
   const std::scoped_lock lock(mutex_);
   // The revisions of the warehouse's former owner say nothing about this one's.
   return std::ranges::any_of(held_, [&](const Held& pin) {
-    return pin.warehouse == table.warehouse && (pin.table != table.id || pin.revision < released_by);
+    if (pin.table == table.id) return pin.revision < released_by;
+    return IsInWarehouse(table.warehouse, pin.warehouse) || IsInWarehouse(pin.warehouse, table.warehouse);
   });
 }
 

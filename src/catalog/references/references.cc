@@ -1,6 +1,7 @@
 #include "catalog/references/references.h"
 
 #include "catalog/state/reference_rows.h"
+#include "iceberg/model/properties.h"
 
 namespace firn::catalog {
 namespace {
@@ -23,6 +24,11 @@ void Needs::CheckStillHold(db::Transaction& txn) const {
   const std::optional<TableRecord> present = table_rows::FindById(txn, table.id);
   if (present && present->revision == table.revision) return;
   Fail(Code::kConflict, "{} {} was changed concurrently", table.Noun(), table.name.ToString());
+}
+
+bool AllowsCollection(const TableVersionPtr& version) {
+  return !version ||
+         EqualsIgnoringCase(iceberg::property::Text(version->metadata.properties, "gc.enabled", "true"), "true");
 }
 
 TableRecord References::Present(const TableId& table) const {

@@ -23,6 +23,9 @@ struct Needs {
   void CheckStillHold(db::Transaction& txn) const;
 };
 
+// Reads `gc.enabled`, which a table turns off when others use its files.
+bool AllowsCollection(const TableVersionPtr& version);
+
 // Knows which files the tables need. Its index follows the commits, and only when asked to. Thread-safe.
 // Each call fails with kNoSuchTable once a purge has begun, and names any list or manifest that it cannot read.
 class References {

@@ -14,7 +14,7 @@ struct BucketRecord {
   Instant created_at;
 };
 
-// The statements on `table_buckets`. Deleted buckets are never found.
+// The statements on `table_buckets`. Deleted buckets are never found. A default catalog always is, but is not listed.
 namespace bucket_rows {
 
 std::optional<BucketRecord> Find(db::Transaction& txn, const BucketName& name);
@@ -23,6 +23,8 @@ BucketRecord Get(db::Transaction& txn, const BucketName& name);
 Page<BucketRecord> List(db::Transaction& txn, const std::string& account, const std::string& region,
                         const PageRequest& page);
 void Insert(db::Transaction& txn, const BucketRecord& record);
+// A default catalog gets its row with its first namespace.
+void InsertUnlessThere(db::Transaction& txn, const BucketRecord& record);
 void Delete(db::Transaction& txn, const BucketId& id, Instant at);
 
 }  // namespace bucket_rows

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "catalog/state/glue_schema.h"
 #include "catalog/state/maintenance_schema.h"
 #include "catalog/state/reference_schema.h"
 #include "catalog/state/tier_schema.h"
@@ -117,7 +118,8 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
-constexpr std::array kMigrations = {kCatalog, jobs::kSchema, kReferenceSchema, kMaintenanceSchema, kTierSchema};
+constexpr std::array kMigrations = {kCatalog,           jobs::kSchema, kReferenceSchema,
+                                    kMaintenanceSchema, kTierSchema,   kGlueSchema};
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "catalog/state/glue_rows.h"
 #include "platform/base/digest.h"
 #include "platform/base/error.h"
 #include "platform/base/text.h"
@@ -70,21 +71,22 @@ std::optional<TableRecord> FindByName(db::Transaction& txn, const TableName& nam
                    {name.bucket.account, name.bucket.region, name.bucket.name, name.space, name.name});
 }
 
-Page<TableRecord> List(db::Transaction& txn, const BucketId& bucket, const std::optional<std::string>& space, Kind kind,
-                       const PageRequest& page) {
+Page<TableRecord> List(db::Transaction& txn, const BucketId& bucket, const std::optional<std::string>& space,
+                       std::optional<Kind> kind, const PageRequest& page) {
+  const std::string_view other_kind = !kind ? "" : NameOf(kind == Kind::kTable ? Kind::kView : Kind::kTable);
   if (space) {
     auto rows = Select(txn,
-                       "t.bucket_id = $1 AND t.state = 'live' AND t.kind = $2 AND t.namespace = $3 AND t.name >= $4 "
+                       "t.bucket_id = $1 AND t.state = 'live' AND t.kind <> $2 AND t.namespace = $3 AND t.name >= $4 "
                        "AND t.name < $5 ORDER BY t.name LIMIT $6",
-                       {bucket, NameOf(kind), *space, page.Lowest(), page.Beyond(), page.limit + 1});
+                       {bucket, other_kind, *space, page.Lowest(), page.Beyond(), page.limit + 1});
     return MakePage(std::move(rows), page, [](const TableRecord& record) { return record.name.name; });
   }
   const std::string after = page.After();
   const auto [last_space, last_name] = SplitOnce(after, '/');
   auto rows = Select(txn,
-                     "t.bucket_id = $1 AND t.state = 'live' AND t.kind = $2 AND (t.namespace, t.name) > ($3, $4) "
+                     "t.bucket_id = $1 AND t.state = 'live' AND t.kind <> $2 AND (t.namespace, t.name) > ($3, $4) "
                      "AND t.name >= $5 AND t.name < $6 ORDER BY t.namespace, t.name LIMIT $7",
-                     {bucket, NameOf(kind), last_space, last_name, page.prefix, page.Beyond(), page.limit + 1});
+                     {bucket, other_kind, last_space, last_name, page.prefix, page.Beyond(), page.limit + 1});
   return MakePage(std::move(rows), page, [](const TableRecord& one) { return one.name.space + "/" + one.name.name; });
 }
 
@@ -102,13 +104,21 @@ std::optional<TableRecord> FindByWarehouse(db::Transaction& txn, const std::stri
 }
 
 std::optional<TableRecord> FindOverlapping(db::Transaction& txn, const std::string& warehouse) {
+  std::vector<TableRecord> records = FindAllOverlapping(txn, warehouse, 1);
+  if (records.empty() || records.front().warehouse == warehouse) return std::nullopt;
+  return std::move(records.front());
+}
+
+// No two rows overlap, so one that holds this warehouse is the only one.
+std::vector<TableRecord> FindAllOverlapping(db::Transaction& txn, const std::string& warehouse, int limit) {
+  if (auto same = FindByWarehouse(txn, warehouse)) return {std::move(*same)};
   const size_t after_scheme = std::string_view("s3://").size();
   for (size_t slash = warehouse.find('/', after_scheme); slash != std::string::npos;
        slash = warehouse.find('/', slash + 1)) {
-    if (auto around = FindByWarehouse(txn, warehouse.substr(0, slash))) return around;
+    if (auto around = FindByWarehouse(txn, warehouse.substr(0, slash))) return {std::move(*around)};
   }
   // '0' is the character after '/'.
-  return SelectOne(txn, "t.warehouse >= $1 AND t.warehouse < $2 LIMIT 1", {warehouse + "/", warehouse + "0"});
+  return Select(txn, "t.warehouse >= $1 AND t.warehouse < $2 LIMIT $3", {warehouse + "/", warehouse + "0", limit});
 }
 
 std::vector<TableRecord> FindDropped(db::Transaction& txn, const TableName& name) {
@@ -125,6 +135,9 @@ void CheckNameIsFree(db::Transaction& txn, const TableRecord& record) {
   if (const std::optional<TableRecord> holder = FindByName(txn, record.name)) {
     Fail(Code::kAlreadyExists, "{}{} already exists: {}", holder->Noun(),
          holder->kind == record.kind ? "" : " with same name", record.name.ToString());
+  }
+  if (second_names::Find(txn, record.name)) {
+    Fail(Code::kAlreadyExists, "{} is the second name of a table that Glue is renaming", record.name.ToString());
   }
 }
 
@@ -172,6 +185,7 @@ void Drop(db::Transaction& txn, TableRecord& record, State state, const std::str
                            "WHERE id = $1 AND revision = $2",
                            {record.id, record.revision, NameOf(state), at, by}),
                record);
+  second_names::Remove(txn, record.id);
   record.state = state;
   record.dropped_at = at;
   ++record.revision;

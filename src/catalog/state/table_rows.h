@@ -56,8 +56,8 @@ namespace table_rows {
 
 // Live ones only, of either kind.
 std::optional<TableRecord> FindByName(db::Transaction& txn, const TableName& name);
-Page<TableRecord> List(db::Transaction& txn, const BucketId& bucket, const std::optional<std::string>& space, Kind kind,
-                       const PageRequest& page);
+Page<TableRecord> List(db::Transaction& txn, const BucketId& bucket, const std::optional<std::string>& space,
+                       std::optional<Kind> kind, const PageRequest& page);
 bool AnyIn(db::Transaction& txn, const BucketId& bucket, const std::string& space);
 
 // In any state.
@@ -65,6 +65,8 @@ std::optional<TableRecord> FindById(db::Transaction& txn, const TableId& id);
 std::optional<TableRecord> FindByWarehouse(db::Transaction& txn, const std::string& warehouse);
 // One whose warehouse lies inside or around this one.
 std::optional<TableRecord> FindOverlapping(db::Transaction& txn, const std::string& warehouse);
+// Those, and one with this very warehouse.
+std::vector<TableRecord> FindAllOverlapping(db::Transaction& txn, const std::string& warehouse, int limit);
 // The tables that last had this name and still have their files, the latest first.
 std::vector<TableRecord> FindDropped(db::Transaction& txn, const TableName& name);
 

@@ -3,7 +3,6 @@
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
 #include "catalog/warehouse.h"
-#include "iceberg/model/properties.h"
 #include "platform/base/parallel.h"
 
 namespace firn::maintenance {
@@ -27,11 +26,6 @@ std::optional<objects::ObjectInfo> InspectOwn(objects::ObjectStore& store, const
     return std::nullopt;
   const std::optional<objects::Object> object = store.Open({prefix.bucket, key});
   return object ? std::optional(object->info) : std::nullopt;
-}
-
-bool AllowsCollection(const catalog::TableVersionPtr& version) {
-  return !version ||
-         EqualsIgnoringCase(iceberg::property::Text(version->metadata.properties, "gc.enabled", "true"), "true");
 }
 
 void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys) {

@@ -19,9 +19,6 @@ objects::ObjectPath PrefixOf(const catalog::TableRecord& table);
 std::optional<objects::ObjectInfo> InspectOwn(objects::ObjectStore& store, const objects::ObjectPath& prefix,
                                               const std::string& key);
 
-// Reads `gc.enabled`, which a table turns off when others use its files.
-bool AllowsCollection(const catalog::TableVersionPtr& version);
-
 // Erases those of the objects that are still condemned, and then forgets them. Safe to repeat.
 void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys);
 

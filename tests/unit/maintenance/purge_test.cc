@@ -160,7 +160,7 @@ TEST_F(Purging, HonoursGcEnabledUnlessAsked) {
 
 TEST_F(Purging, TakesAStagedTableOnceNothingIsWrittenToIt) {
   const iceberg::Schema schema = Load().CurrentSchema();
-  record.warehouse = catalog->commits.Stage(root, Name("new"), {.schema = schema})->metadata.location;
+  record.warehouse = catalog->commits.Stage(root, Name("new"), {.schema = schema}).record.warehouse;
   Wait(12 * kDay);
   Put("data/a");
   Wait(kUnreferenced + kNoncurrent - 1s);
