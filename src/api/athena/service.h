@@ -1,0 +1,31 @@
+#pragma once
+
+#include "api/json_rpc.h"
+
+namespace firn::catalog {
+struct Catalog;
+}
+
+namespace firn::sql {
+class Executions;
+}
+
+namespace firn::api::athena {
+
+// The Athena API.
+class Service final : public json_rpc::Service {
+ public:
+  Service(catalog::Catalog& catalog, sql::Executions& executions, Reception& reception)
+      : json_rpc::Service(reception, "AmazonAthena"), catalog_(catalog), executions_(executions) {}
+
+  std::string_view name() const override { return "athena"; }
+
+ private:
+  void Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) override;
+  std::string_view ErrorType(std::string_view operation, Code code) const override;
+
+  catalog::Catalog& catalog_;
+  sql::Executions& executions_;
+};
+
+}  // namespace firn::api::athena

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string_view>
+
+namespace firn::catalog {
+
+// A workgroup is known by its ARN.
+inline constexpr std::string_view kQuerySchema = R"sql(
+-- The workgroup named primary has a row only once it is changed. Its tags are in the table of tags.
+CREATE TABLE workgroups (
+  arn TEXT PRIMARY KEY,
+  created_at BIGINT NOT NULL,
+  settings TEXT NOT NULL
+);
+
+CREATE TABLE prepared_statements (
+  workgroup TEXT NOT NULL,
+  name TEXT NOT NULL,
+  description TEXT,
+  modified_at BIGINT NOT NULL,
+  text TEXT NOT NULL,
+  PRIMARY KEY (workgroup, name)
+);
+
+-- A row never changes after ended_at is set, but that result_bytes is cleared when the result is erased.
+CREATE TABLE executions (
+  id TEXT PRIMARY KEY,
+  workgroup TEXT NOT NULL,
+  serial BIGINT NOT NULL,
+  token TEXT UNIQUE,
+  writes BIGINT NOT NULL,
+  ended_at BIGINT,
+  result_bytes BIGINT,
+  tables_read TEXT NOT NULL,
+  details TEXT NOT NULL
+);
+CREATE INDEX executions_by_workgroup ON executions (workgroup, serial);
+CREATE INDEX executions_by_end ON executions (ended_at, writes);
+CREATE INDEX executions_with_results ON executions (ended_at, result_bytes) WHERE result_bytes IS NOT NULL;
+)sql";
+
+}  // namespace firn::catalog

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "platform/base/file.h"
+#include "platform/jobs/chore.h"
+#include "sql/executions/execution.h"
+
+namespace firn::sql {
+
+struct Retention {
+  Millis results = std::chrono::hours(24);
+  int64_t result_bytes = int64_t{16} << 30;  // Of all results together. Past it, the oldest go.
+  Millis records = std::chrono::days(45);
+  int64_t reading_records = 100'000;  // Those of statements that write are not counted, as their tokens must hold.
+};
+
+// The records of executions, and the folder of their results. A statement that writes is recorded on disk before
+// anybody learns of its start or its end. The others are recorded a moment later, so that a query waits for no sync.
+// Thread-safe.
+class History {
+ public:
+  // Fails the executions that the last process left unfinished.
+  History(const catalog::Context& context, const std::string& folder, const Retention& retention);
+  ~History();
+
+  // Gives it a serial, and returns nothing. If its token is known, it returns that execution instead.
+  std::optional<Execution> Add(Execution& execution);
+  // Puts an added execution on disk.
+  void Secure(const Execution& execution);
+  void Update(const Execution& execution);
+
+  std::optional<Execution> Find(const std::string& id);
+  std::optional<Execution> FindByToken(const std::string& token);
+  // Returns once it has ended, or the patience has.
+  void Await(const std::string& id, Millis patience);
+  // Their ids, newest first.
+  catalog::Page<std::string> List(const WorkGroupName& group, const catalog::PageRequest& request);
+  int64_t CountResultsFrom(const std::string& table_id);
+
+  // Erases a workgroup's executions, in a transaction that `along` may add to or refuse.
+  void Forget(const WorkGroupName& group, const std::function<void(db::Transaction&, int64_t executions)>& along);
+
+  // Both also happen by themselves.
+  void Flush();
+  void Sweep();
+
+  const File& results() const { return results_; }
+  const Retention& retention() const { return retention_; }
+
+ private:
+  using Record = std::shared_ptr<const Execution>;
+  struct Held {
+    Record record;
+    bool stored = false;
+  };
+
+  void FailInterrupted();
+  void Tend(const std::stop_token& stop);
+  void RemoveStrayResults(const std::stop_token& stop);
+  std::optional<Execution> FindByTokenLocked(const std::string& token);
+
+  catalog::Context context_;
+  const File results_;
+  const Retention retention_;
+
+  std::mutex mutex_;
+  std::condition_variable_any ended_;
+  std::map<std::string, Held> held_;  // By id, until it is stored as ended.
+  std::map<std::string, std::string> ids_by_token_;
+  int64_t last_serial_ = 0;
+  int64_t unswept_bytes_ = 0;
+
+  std::mutex flush_mutex_;
+  std::optional<std::chrono::steady_clock::time_point> swept_at_;  // Only the chore uses it.
+  jobs::Chore chore_;
+};
+
+}  // namespace firn::sql
