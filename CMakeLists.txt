@@ -41,7 +41,7 @@ include(cmake/function_table.cmake)
 firn_layer(client firn_iceberg)
 firn_layer(api firn_sql)
 firn_layer(app firn_api tomlplusplus::tomlplusplus)
-firn_layer(cli firn_app firn_client firn_ingest)
+firn_layer(cli firn_app firn_client firn_ingest ${EDIT_LIBRARY})
 
 add_executable(firn src/cli/main.cc)
 target_link_libraries(firn PRIVATE firn_cli CLI11::CLI11)

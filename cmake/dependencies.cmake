@@ -16,6 +16,7 @@ find_package(Threads REQUIRED)
 find_package(tomlplusplus CONFIG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
+find_library(EDIT_LIBRARY edit REQUIRED)
 find_library(ICONV_LIBRARY iconv REQUIRED)
 find_library(ICU_LIBRARY icuuc REQUIRED) # ICU comes with DuckDB.
 find_library(ICU_I18N_LIBRARY icui18n REQUIRED)

@@ -6,11 +6,13 @@
 namespace firn::api {
 
 Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-                 const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options)
+                 sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options)
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
       s3tables_(catalog, maintenance, storage, reception_),
       iceberg_rest_(catalog, reception_, options.default_region),
+      athena_(catalog, executions, reception_),
+      sts_(reception_),
       monitoring_(reception_, catalog.context.authorizer, metrics),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),
       time_request_(metrics.SecondsHistogram("firn_request_seconds", "Time from a request's headers to its reply.")) {}
@@ -21,6 +23,8 @@ Protocol& Gateway::Choose(const http::Request& request) {
   if (service == "s3") return s3_;
   if (request.path.starts_with("/iceberg/")) return iceberg_rest_;
   if (Monitoring::Serves(request)) return monitoring_;
+  if (service == "athena") return athena_;
+  if (service == "sts") return sts_;
   if (service.empty()) return s3_;  // To be refused in S3's words.
   return s3tables_;
 }

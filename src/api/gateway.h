@@ -4,10 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "api/athena/service.h"
 #include "api/iceberg_rest/service.h"
 #include "api/monitoring.h"
 #include "api/s3/service.h"
 #include "api/s3tables/service.h"
+#include "api/sts.h"
 #include "platform/http/handler.h"
 
 namespace firn::api {
@@ -21,7 +23,7 @@ struct GatewayOptions {
 class Gateway final : public http::Handler {
  public:
   Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options);
+          sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options);
 
   http::Response Handle(const http::Request& request) override;
   http::Response Refuse(const http::Request& request, const Error& error) override;
@@ -34,6 +36,8 @@ class Gateway final : public http::Handler {
   s3::Service s3_;
   s3tables::Service s3tables_;
   iceberg_rest::Service iceberg_rest_;
+  athena::Service athena_;
+  Sts sts_;
   Monitoring monitoring_;
   Metrics::Recorder count_request_;
   Metrics::Recorder time_request_;

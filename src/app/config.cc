@@ -99,6 +99,22 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, const std::string& text) { config.compaction_memory_bytes = Number(text, 16, 1 << 20) << 20; }},
     {"undrop-days", "N", "7", "How long a deleted table can be restored",
      [](Config& config, const std::string& text) { config.undrop_period = std::chrono::days(Number(text, 0, 3650)); }},
+    {"query-concurrency", "N", "4", "How many SQL statements run at once",
+     [](Config& config, const std::string& text) { config.query_concurrency = Number(text, 1, 256); }},
+    {"query-queue", "N", "256", "How many more may wait; the rest are told to try again",
+     [](Config& config, const std::string& text) { config.query_queue = Number(text, 0, 10'000); }},
+    {"query-seconds", "N", "1800", "How long a statement may take, its wait included",
+     [](Config& config, const std::string& text) { config.query_time_limit = Seconds(text, 1); }},
+    {"query-memory-mib", "N", "2048", "Memory for one statement; the rest spills to the data folder",
+     [](Config& config, const std::string& text) { config.query_memory_bytes = Number(text, 64, 1 << 24) << 20; }},
+    {"query-spill-mib", "N", "65536", "How much one statement may spill",
+     [](Config& config, const std::string& text) { config.query_spill_bytes = Number(text, 0, 1 << 30) << 20; }},
+    {"query-results-mib", "N", "16384", "Disk for stored results, of which one may take half; the oldest make room",
+     [](Config& config, const std::string& text) { config.query_results_bytes = Number(text, 1, 1 << 30) << 20; }},
+    {"query-results-hours", "N", "24", "How long a result is stored",
+     [](Config& config, const std::string& text) {
+       config.query_results_period = std::chrono::hours(Number(text, 1, 1080));
+     }},
     {"root-access-key-id", "", "", "", SetKeyId},
     {"root-secret-access-key", "", "", "", SetSecret},
 });

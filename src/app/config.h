@@ -30,6 +30,13 @@ struct Config {
   size_t maintenance_workers = 0;
   size_t compaction_memory_bytes = 0;
   Millis undrop_period{};
+  size_t query_concurrency = 0;
+  size_t query_queue = 0;
+  Millis query_time_limit{};
+  size_t query_memory_bytes = 0;
+  size_t query_spill_bytes = 0;
+  size_t query_results_bytes = 0;
+  Millis query_results_period{};
   std::optional<aws::Credentials> root_key;
 };
 

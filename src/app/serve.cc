@@ -14,6 +14,9 @@
 #include "platform/db/sqlite.h"
 #include "platform/http/server.h"
 #include "platform/objects/local/encryption.h"
+#include "sql/engine/engine.h"
+#include "sql/executions/executions.h"
+#include "sql/statements/statements.h"
 
 namespace firn::app {
 namespace {
@@ -99,6 +102,22 @@ void AddGauges(Metrics& metrics, const http::Server& server, const catalog::Cata
                 [&] { return static_cast<double>(catalog.write_behind.tables_waiting()); });
 }
 
+sql::ExecutionOptions QueryOptions(const Config& config) {
+  return {.folder = config.data + "/query-results",
+          .concurrency = config.query_concurrency,
+          .queue_length = config.query_queue,
+          .time_limit = config.query_time_limit,
+          .retention = {.results = config.query_results_period,
+                        .result_bytes = static_cast<int64_t>(config.query_results_bytes)}};
+}
+
+// Statements come first, while their clients can still ask how they ended.
+void Drain(sql::Executions& executions, http::Server& server, Millis patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  executions.Drain(patience);
+  server.Drain(std::max(std::chrono::ceil<Millis>(deadline - std::chrono::steady_clock::now()), Millis(0)));
+}
+
 }  // namespace
 
 void Serve(const Config& config, const std::function<void(const std::string& url)>& on_ready) {
@@ -128,7 +147,12 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   Metrics metrics;
   metrics.Collector([&] { return CountJobs(*database, clock.Now()); });
   metrics.Collector([&] { return storage.Scrape(); });
-  api::Gateway gateway(catalog, maintenance, storage, authenticator, metrics, {config.region, config.domains});
+  sql::Engine engine(catalog, {.scratch = config.data + "/scratch",
+                               .memory_bytes = config.query_memory_bytes,
+                               .spill_bytes = config.query_spill_bytes});
+  const sql::Services services{catalog, maintenance, engine};
+  sql::Executions executions(services, QueryOptions(config), metrics);
+  api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, metrics, {config.region, config.domains});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);
@@ -140,7 +164,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
 
   AwaitStop(stop_signals);
   Log(LogLevel::kInfo, "draining").With("connections", server.connections());
-  server.Drain(config.drain_timeout);
+  Drain(executions, server, config.drain_timeout);
   maintenance.runner().Stop();
   if (!catalog.write_behind.Flush()) {
     Fail(Code::kInternal,

@@ -10,10 +10,10 @@
 namespace firn::cli {
 
 struct Option {
-  enum class Kind { kSwitch, kValue, kRepeated, kPositional, kPositionals };
+  enum class Kind { kSwitch, kValue, kRepeated, kPositional, kOptionalPositional, kPositionals };
 
   Kind kind;
-  std::string name;  // Without dashes. Positionals are required, and named in capitals.
+  std::string name;  // Without dashes. Positionals are named in capitals.
   std::string help;
   std::string value_name;
   std::string fallback;  // Only shown in the help.
@@ -50,5 +50,6 @@ struct Command {
 
 Command ServeCommand();
 Command EnvCommand();
+Command SqlCommand();
 
 }  // namespace firn::cli

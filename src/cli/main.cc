@@ -9,7 +9,7 @@ namespace {
 
 std::vector<Command> AllCommands() {
   return {
-      ServeCommand(), EnvCommand(),      ImportCommand(),   LoadCommand(),   CatCommand(),
+      ServeCommand(), EnvCommand(),      ImportCommand(),   LoadCommand(),   CatCommand(), SqlCommand(),
       CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(),
   };
 }
@@ -21,13 +21,14 @@ void AddOption(CLI::App& parser, const Option& option, Arguments& arguments) {
     parser.add_flag_callback("--" + option.name, [&] { values[option.name] = {"true"}; }, option.help);
     return;
   }
-  const bool positional = option.kind == kPositional || option.kind == kPositionals;
+  const bool required = option.kind == kPositional || option.kind == kPositionals;
+  const bool positional = required || option.kind == kOptionalPositional;
   const auto store = [&](const std::vector<std::string>& given) { values[option.name] = given; };
   CLI::Option* added =
       parser.add_option_function<std::vector<std::string>>((positional ? "" : "--") + option.name, store, option.help);
-  added->type_name(option.value_name)->default_str(option.fallback)->required(positional);
+  added->type_name(option.value_name)->default_str(option.fallback)->required(required);
   if (option.kind != kPositionals) added->allow_extra_args(false);
-  if (option.kind == kValue || option.kind == kPositional) added->expected(1)->take_last();
+  if (option.kind != kRepeated && option.kind != kPositionals) added->expected(1)->take_last();
 }
 
 int Run(int count, char** words) {

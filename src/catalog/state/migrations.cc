@@ -4,6 +4,7 @@
 
 #include "catalog/state/glue_schema.h"
 #include "catalog/state/maintenance_schema.h"
+#include "catalog/state/query_schema.h"
 #include "catalog/state/reference_schema.h"
 #include "catalog/state/tier_schema.h"
 #include "platform/jobs/queue.h"
@@ -119,7 +120,7 @@ CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
 constexpr std::array kMigrations = {kCatalog,           jobs::kSchema, kReferenceSchema,
-                                    kMaintenanceSchema, kTierSchema,   kGlueSchema};
+                                    kMaintenanceSchema, kTierSchema,   kGlueSchema, kQuerySchema};
 
 }  // namespace
 

@@ -17,7 +17,7 @@ void CheckKey(const std::string& key) {
 }
 
 void CheckCount(size_t tags) {
-  if (tags > kMaxTags) Fail(Code::kInvalid, "a bucket or table can have at most {} tags", kMaxTags);
+  if (tags > kMaxTags) Fail(Code::kInvalid, "a resource can have at most {} tags", kMaxTags);
 }
 
 }  // namespace
