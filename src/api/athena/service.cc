@@ -14,7 +14,9 @@ void Service::Perform(const json_rpc::Request& request, Trace& trace, JsonWriter
 std::string_view Service::ErrorType(std::string_view operation, Code code) const {
   if (code == Code::kBusy) return "TooManyRequestsException";
   if (code != Code::kNotImplemented && http::StatusFor(code) >= 500) return "InternalServerException";
-  if (http::StatusFor(code) != 404 || operation == "StartQueryExecution") return "InvalidRequestException";
+  if (http::StatusFor(code) != 404 || operation == "StartQueryExecution" || operation == "GetDataCatalog") {
+    return "InvalidRequestException";
+  }
   return operation.ends_with("PreparedStatement") ? "ResourceNotFoundException" : "MetadataException";
 }
 

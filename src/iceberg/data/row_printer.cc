@@ -66,8 +66,26 @@ void WriteJson(JsonWriter& out, const Type& type, const arrow::Array& array, int
   }
 }
 
+void AppendCsvRow(std::string& out, const Schema& schema, const arrow::ArrayVector& columns, int64_t row,
+                  RowFormat format) {
+  for (size_t i = 0; i < columns.size(); ++i) {
+    const Type& type = schema.fields[i].type;
+    if (i > 0) out += ',';
+    if (columns[i]->IsNull(row)) continue;
+    if (IsPrimitive(type)) {
+      AppendCsvField(out, FormatValue(ValueAt(*columns[i], row), type), type.kind == TypeKind::kString, format);
+    } else {
+      JsonWriter json;
+      WriteJson(json, type, *columns[i], row);
+      AppendCsvField(out, json.TakeText(), /*is_free_text=*/false, format);
+    }
+  }
+}
+
+}  // namespace
+
 // Where the separator is a semicolon or tab, an unquoted one would start a cell with a formula of its own.
-void AppendField(std::string& out, std::string_view text, bool is_free_text, RowFormat format) {
+void AppendCsvField(std::string& out, std::string_view text, bool is_free_text, RowFormat format) {
   const bool guards = format == RowFormat::kSpreadsheetCsv && is_free_text;
   const size_t first = text.find_first_not_of(' ');
   const bool defuses = guards && first != std::string_view::npos && HasOnly(text.substr(first, 1), "=+-@\t\r\n");
@@ -83,30 +101,12 @@ void AppendField(std::string& out, std::string_view text, bool is_free_text, Row
   out += '"';
 }
 
-void AppendCsvRow(std::string& out, const Schema& schema, const arrow::ArrayVector& columns, int64_t row,
-                  RowFormat format) {
-  for (size_t i = 0; i < columns.size(); ++i) {
-    const Type& type = schema.fields[i].type;
-    if (i > 0) out += ',';
-    if (columns[i]->IsNull(row)) continue;
-    if (IsPrimitive(type)) {
-      AppendField(out, FormatValue(ValueAt(*columns[i], row), type), type.kind == TypeKind::kString, format);
-    } else {
-      JsonWriter json;
-      WriteJson(json, type, *columns[i], row);
-      AppendField(out, json.TakeText(), /*is_free_text=*/false, format);
-    }
-  }
-}
-
-}  // namespace
-
 std::string RowPrinter::Header() const {
   if (format_ == RowFormat::kJsonLines) return "";
   std::string text = format_ == RowFormat::kSpreadsheetCsv ? "\uFEFF" : "";
   for (const Field& field : schema_.fields) {
     if (&field != &schema_.fields.front()) text += ',';
-    AppendField(text, field.name, /*is_free_text=*/true, format_);
+    AppendCsvField(text, field.name, /*is_free_text=*/true, format_);
   }
   return text + "\n";
 }

@@ -13,6 +13,9 @@ enum class RowFormat {
   kSpreadsheetCsv,  // Also a byte-order mark, and an apostrophe before text that would be taken for a formula.
 };
 
+// A field that is not null. Only free text can be taken for a formula.
+void AppendCsvField(std::string& out, std::string_view text, bool is_free_text, RowFormat format);
+
 // Prints rows as lines of text, with values as FormatValue spells them. In JSON, booleans, integers and finite reals
 // are bare, and other primitives are strings. A map is an object, or if its keys are nested an array of "key" and
 // "value".
