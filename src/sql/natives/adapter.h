@@ -231,6 +231,7 @@ void AddDates(Registry& registry);
 void AddDateTexts(Registry& registry);
 void AddFormat(Registry& registry);
 void AddJson(Registry& registry);
+void AddLists(Registry& registry);
 void AddMaths(Registry& registry);
 void AddRegexps(Registry& registry);
 void AddStrings(Registry& registry);

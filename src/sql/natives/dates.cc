@@ -7,6 +7,7 @@
 #include "platform/base/text.h"
 #include "sql/natives/adapter.h"
 #include "sql/natives/calendar.h"
+#include "sql/natives/lists.h"
 
 namespace firn::sql::natives {
 namespace {
@@ -132,7 +133,8 @@ int64_t DiffZoned(Text unit_name, Instant from, Instant to, Text zone_name) {
 }
 
 // To so many digits of a second.
-Timestamp RoundTimestamp(Timestamp time, int32_t digits) noexcept {
+template <typename Time>
+Time Round(Time time, int32_t digits) noexcept {
   int64_t unit = kMicrosPerSecond;
   for (; digits > 0 && unit > 1; --digits) unit /= 10;
   return {Floor(time.micros + unit / 2, unit)};
@@ -160,19 +162,14 @@ double ToUnixTime(Instant time) noexcept {
          static_cast<double>(FloorModulo(time.micros, kMicrosPerMilli)) / 1e6;
 }
 
-// The ends and the step of sequence(), whose step is in milliseconds or in months.
 std::vector<Timestamp> Sequence(Timestamp first, Timestamp last, int64_t step, Text unit_name) {
-  constexpr int64_t kMaxEntries = 10000;
-  if (step == 0) BadArgument("step must not be zero");
-  if (step > 0 ? last.micros < first.micros : last.micros > first.micros) {
-    BadArgument("sequence end value should be greater than or equal to start value if step is greater than zero");
-  }
   const Unit& unit = UnitOf(unit_name);
-  const Int128 units = unit.months == 0 ? (Int128{last.micros} - first.micros) / unit.micros
-                                        : Difference(unit, first.micros, last.micros);
-  if (units / step >= kMaxEntries) BadArgument("result of sequence function must not have more than 10000 entries");
-  std::vector<Timestamp> times;
-  for (int64_t i = 0; i <= units / step; ++i) times.push_back({Add(unit, i * step, first.micros)});
+  // Less than a unit in the wrong direction is wrong too.
+  SequenceLength((last.micros > first.micros ? 1 : 0) - (last.micros < first.micros ? 1 : 0), step);
+  const Int128 distance = unit.months == 0 ? (Int128{last.micros} - first.micros) / unit.micros
+                                           : Difference(unit, first.micros, last.micros);
+  std::vector<Timestamp> times(SequenceLength(distance, step));
+  for (size_t i = 0; i < times.size(); ++i) times[i] = {Add(unit, static_cast<int64_t>(i) * step, first.micros)};
   return times;
 }
 
@@ -191,7 +188,8 @@ void AddDates(Registry& registry) {
   registry.Add<DiffTimes>("firn_date_diff_time");
   registry.Add<DiffTimestamps>("firn_date_diff");
   registry.Add<DiffZoned>("firn_date_diff_zoned");
-  registry.Add<RoundTimestamp>("firn_round_timestamp");
+  registry.Add<Round<Timestamp>>("firn_round_timestamp");
+  registry.Add<Round<Instant>>("firn_round_instant");
   registry.Add<ToLocal>("firn_to_local");
   registry.Add<ToInstant>("firn_to_instant");
   registry.Add<OffsetMinutes>("firn_offset_minutes");

@@ -85,6 +85,7 @@ Registry AllNatives() {
   AddDateTexts(registry);
   AddFormat(registry);
   AddJson(registry);
+  AddLists(registry);
   AddMaths(registry);
   AddRegexps(registry);
   AddStrings(registry);
