@@ -9,18 +9,12 @@
 #include <mutex>
 #include <utility>
 
+#include "iceberg/model/calendar.h"
 #include "platform/base/text.h"
 #include "sql/syntax/refusal.h"
 
 namespace firn::sql {
 namespace {
-
-// The calendar repeats every 400 years. Counting years from March puts the leap day last.
-constexpr int64_t kDaysPerEra = 146097;
-constexpr int64_t kDaysFromMarchOfYearZero = 719468;
-
-int64_t DaysBeforeYearOfEra(int64_t year) { return year * 365 + year / 4 - year / 100 + year / 400; }
-int64_t DaysBeforeMonthFromMarch(int64_t month) { return (153 * month + 2) / 5; }
 
 class FixedZone : public Zone {
  public:
@@ -110,19 +104,14 @@ std::unique_ptr<Zone> MakeZone(std::string_view name) {
 }  // namespace
 
 Civil CivilOf(int64_t days) {
-  const int64_t era = FloorDivide(days + kDaysFromMarchOfYearZero, kDaysPerEra);
-  const int64_t day_of_era = FloorModulo(days + kDaysFromMarchOfYearZero, kDaysPerEra);
-  int64_t year = day_of_era / 365;
-  if (DaysBeforeYearOfEra(year) > day_of_era) --year;
-  const int64_t day_of_year = day_of_era - DaysBeforeYearOfEra(year);
-  const int64_t month = (5 * day_of_year + 2) / 153;
-  return {era * 400 + year + month / 10, (month + 2) % 12 + 1, day_of_year - DaysBeforeMonthFromMarch(month) + 1};
+  const iceberg::CivilDate date = iceberg::DateOfDay(days);
+  return {date.year, date.month, date.day};
 }
 
 int64_t DaysOf(const Civil& date) {
-  const int64_t year = date.year - (date.month <= 2 ? 1 : 0);
-  return FloorDivide(year, 400) * kDaysPerEra + DaysBeforeYearOfEra(FloorModulo(year, 400)) +
-         DaysBeforeMonthFromMarch((date.month + 9) % 12) + date.day - 1 - kDaysFromMarchOfYearZero;
+  const std::optional<int64_t> first = iceberg::DayOfDate({date.year, static_cast<int>(date.month), 1});
+  if (!first) Refuse("NUMERIC_VALUE_OUT_OF_RANGE", {}, "the date is out of range");
+  return *first + date.day - 1;
 }
 
 int64_t DaysInMonth(int64_t year, int64_t month) {
@@ -173,8 +162,8 @@ const Zone& Zone::Named(std::string_view name) {
 
 std::string OffsetText(int64_t offset_micros, std::string_view separator) {
   const int64_t seconds = std::abs(offset_micros) / kMicrosPerSecond;
-  std::string text = fmt::format("{}{:02}{}{:02}", offset_micros < 0 ? '-' : '+', seconds / 3600, separator,
-                                 seconds / 60 % 60);
+  std::string text =
+      fmt::format("{}{:02}{}{:02}", offset_micros < 0 ? '-' : '+', seconds / 3600, separator, seconds / 60 % 60);
   if (seconds % 60 != 0) text += fmt::format("{}{:02}", separator, seconds % 60);
   return text;
 }

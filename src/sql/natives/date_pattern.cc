@@ -74,10 +74,9 @@ void CompileJoda(Text pattern, std::vector<Piece>& pieces) {
 
 void CompileMySql(Text pattern, std::vector<Piece>& pieces) {
   static const std::map<Text, Text> as_joda = {
-      {"a", "E"},  {"b", "MMM"}, {"c", "M"},  {"d", "dd"},  {"e", "d"},          {"H", "HH"},
-      {"h", "hh"}, {"I", "hh"},  {"i", "mm"}, {"j", "DDD"}, {"k", "H"},          {"l", "h"},
-      {"M", "MMMM"}, {"m", "MM"}, {"p", "a"}, {"S", "ss"},  {"r", "hh:mm:ss a"}, {"T", "HH:mm:ss"},
-      {"s", "ss"}, {"v", "ww"},  {"W", "EEEE"}};
+      {"a", "E"},  {"b", "MMM"}, {"c", "M"},          {"d", "dd"},       {"e", "d"},  {"H", "HH"},   {"h", "hh"},
+      {"I", "hh"}, {"i", "mm"},  {"j", "DDD"},        {"k", "H"},        {"l", "h"},  {"M", "MMMM"}, {"m", "MM"},
+      {"p", "a"},  {"S", "ss"},  {"r", "hh:mm:ss a"}, {"T", "HH:mm:ss"}, {"s", "ss"}, {"v", "ww"},   {"W", "EEEE"}};
   while (!pattern.empty()) {
     const bool is_specifier = ConsumePrefix(pattern, "%");
     if (pattern.empty()) break;
@@ -139,7 +138,8 @@ std::string PrintPiece(const Piece& piece, const ZonedTime& time, int64_t local)
     Refuse("NOT_SUPPORTED", {}, "the pattern letter z is not supported for the zone {}; use Z", time.zone->name());
   }
   int64_t value = ValueOf(piece.field, local);
-  if (piece.style == Style::kFraction) return fmt::format("{:0<{}.{}}", fmt::format("{:03}", value), piece.least_digits, piece.least_digits);
+  if (piece.style == Style::kFraction)
+    return fmt::format("{:0<{}.{}}", fmt::format("{:03}", value), piece.least_digits, piece.least_digits);
   if (piece.style == Style::kTwoDigits) value = std::abs(value) % 100;
   if (piece.style <= Style::kTwoDigits) {
     std::string digits = std::to_string(std::abs(value));
@@ -170,8 +170,8 @@ std::optional<int64_t> TakeName(Text& text, Field field) {
 
 std::optional<int64_t> TakeValue(Text& text, const Piece& piece, int64_t first_two_digit_year) {
   if (piece.style == Style::kName || piece.style == Style::kShortName) return TakeName(text, piece.field);
-  const bool may_have_sign = (piece.field == kYear || piece.field == kWeekYear) &&
-                             (piece.style == Style::kNumber || piece.most_digits > 2);
+  const bool may_have_sign =
+      (piece.field == kYear || piece.field == kWeekYear) && (piece.style == Style::kNumber || piece.most_digits > 2);
   const bool is_negative = may_have_sign && ConsumePrefix(text, "-");
   const bool has_sign = is_negative || (may_have_sign && ConsumePrefix(text, "+"));
   const Text digits = TakeDigits(text, piece.most_digits);
@@ -198,11 +198,17 @@ const Zone* TakeZone(Text& text) {
 }
 
 const Zone* TakeAbbreviation(Text& text) {
-  static const std::map<Text, Text, std::greater<>> zones = {
-      {"UT", "UTC"},              {"UTC", "UTC"},                {"GMT", "UTC"},
-      {"EST", "America/New_York"}, {"EDT", "America/New_York"},   {"CST", "America/Chicago"},
-      {"CDT", "America/Chicago"},  {"MST", "America/Denver"},     {"MDT", "America/Denver"},
-      {"PST", "America/Los_Angeles"}, {"PDT", "America/Los_Angeles"}};
+  static const std::map<Text, Text, std::greater<>> zones = {{"UT", "UTC"},
+                                                             {"UTC", "UTC"},
+                                                             {"GMT", "UTC"},
+                                                             {"EST", "America/New_York"},
+                                                             {"EDT", "America/New_York"},
+                                                             {"CST", "America/Chicago"},
+                                                             {"CDT", "America/Chicago"},
+                                                             {"MST", "America/Denver"},
+                                                             {"MDT", "America/Denver"},
+                                                             {"PST", "America/Los_Angeles"},
+                                                             {"PDT", "America/Los_Angeles"}};
   for (const auto& [abbreviation, name] : zones) {
     if (ConsumePrefix(text, abbreviation)) return Zone::Find(name);
   }
@@ -314,7 +320,8 @@ const DatePattern& DatePattern::Remembered(std::string_view pattern, bool is_mys
 }
 
 bool DatePattern::HasZone() const {
-  return std::ranges::any_of(pieces_, [](const Piece& piece) { return piece.field >= kOffset && piece.field != kLiteral; });
+  return std::ranges::any_of(pieces_,
+                             [](const Piece& piece) { return piece.field >= kOffset && piece.field != kLiteral; });
 }
 
 std::string DatePattern::Print(const ZonedTime& time) const {

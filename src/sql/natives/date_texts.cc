@@ -134,8 +134,8 @@ int64_t ParseDuration(Text text) {
       {{"ns", 1e-6}, {"us", 1e-3}, {"ms", 1}, {"s", 1e3}, {"m", 6e4}, {"h", 36e5}, {"d", 864e5}}};
   const Text trimmed = Trim(text);
   const Text number = trimmed.substr(0, trimmed.find_first_not_of("0123456789."));
-  const bool is_number = !number.empty() && IsDigit(number[0]) && IsDigit(number.back()) &&
-                         number.find('.') == number.rfind('.');
+  const bool is_number =
+      !number.empty() && IsDigit(number[0]) && IsDigit(number.back()) && number.find('.') == number.rfind('.');
   for (const auto& [unit, millis] : kMillis) {
     if (!is_number || Trim(trimmed.substr(number.size())) != unit) continue;
     const double duration = std::strtod(std::string(number).c_str(), nullptr) * millis;

@@ -102,7 +102,9 @@ Instant TruncateZoned(Text unit_name, Instant time, Text zone_name) {
   return {unit.IsOfClock() || zone.OffsetAt(local - offset) == offset ? local - offset : zone.ToInstant(local)};
 }
 
-Date AddToDate(Text unit, int64_t count, Date date) { return DateOf(Add(DateUnitOf(unit), count, MicrosOf(date.days))); }
+Date AddToDate(Text unit, int64_t count, Date date) {
+  return DateOf(Add(DateUnitOf(unit), count, MicrosOf(date.days)));
+}
 Timestamp AddToTimestamp(Text unit, int64_t count, Timestamp time) { return {Add(UnitOf(unit), count, time.micros)}; }
 
 Timestamp AddToTime(Text unit, int64_t count, Timestamp time) {
@@ -122,8 +124,12 @@ int64_t DiffDates(Text unit, Date from, Date to) {
   return Difference(DateUnitOf(unit), MicrosOf(from.days), MicrosOf(to.days));
 }
 
-int64_t DiffTimestamps(Text unit, Timestamp from, Timestamp to) { return Difference(UnitOf(unit), from.micros, to.micros); }
-int64_t DiffTimes(Text unit, Timestamp from, Timestamp to) { return (to.micros - from.micros) / ClockUnitOf(unit).micros; }
+int64_t DiffTimestamps(Text unit, Timestamp from, Timestamp to) {
+  return Difference(UnitOf(unit), from.micros, to.micros);
+}
+int64_t DiffTimes(Text unit, Timestamp from, Timestamp to) {
+  return (to.micros - from.micros) / ClockUnitOf(unit).micros;
+}
 
 int64_t DiffZoned(Text unit_name, Instant from, Instant to, Text zone_name) {
   const Unit& unit = UnitOf(unit_name);

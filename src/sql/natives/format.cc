@@ -55,10 +55,11 @@ std::optional<size_t> TakeCount(Text& text) {
 }
 
 void CheckFlags(const Specifier& specifier) {
-  static const std::map<char, Text> allowed = {{'s', "-<"},      {'b', "-<"},      {'t', "-<"},     {'d', "-+ 0,(<"},
-                                               {'x', "-#0<"},    {'o', "-#0<"},    {'e', "-+ 0(<"}, {'f', "-+ 0,(<"},
-                                               {'%', "-"},       {'n', ""}};
-  if (Text("gahc").find(specifier.conversion) != Text::npos || (specifier.Has('#') && HasOnly({&specifier.conversion, 1}, "ef"))) {
+  static const std::map<char, Text> allowed = {{'s', "-<"},   {'b', "-<"},   {'t', "-<"},     {'d', "-+ 0,(<"},
+                                               {'x', "-#0<"}, {'o', "-#0<"}, {'e', "-+ 0(<"}, {'f', "-+ 0,(<"},
+                                               {'%', "-"},    {'n', ""}};
+  if (Text("gahc").find(specifier.conversion) != Text::npos ||
+      (specifier.Has('#') && HasOnly({&specifier.conversion, 1}, "ef"))) {
     Refuse("NOT_SUPPORTED", {}, "%{}{} is not supported in format()", specifier.flags, specifier.conversion);
   }
   const auto found = allowed.find(specifier.conversion);
@@ -130,7 +131,8 @@ std::string Fixed(const Digits& exact, int decimals, bool has_commas) {
 
 std::string Scientific(const Digits& exact, int decimals) {
   const Digits number = KeepDigits(exact, decimals + 1);
-  return Fixed({number.digits, 1}, decimals, false) + fmt::format("e{:+03}", number.digits.empty() ? 0 : number.point - 1);
+  return Fixed({number.digits, 1}, decimals, false) +
+         fmt::format("e{:+03}", number.digits.empty() ? 0 : number.point - 1);
 }
 
 std::string WithSign(const Specifier& specifier, bool is_negative, std::string magnitude, Text prefix = "") {
@@ -148,7 +150,8 @@ std::string FormatInteger(const Specifier& specifier, Text text) {
     return WithSign(specifier, text.starts_with('-'), Fixed(DigitsOfDecimal(text), 0, specifier.Has(',')));
   }
   const auto bits = static_cast<uint64_t>(ParseInteger(text).value());
-  if (specifier.conversion == 'o') return WithSign(specifier, false, fmt::format("{:o}", bits), specifier.Has('#') ? "0" : "");
+  if (specifier.conversion == 'o')
+    return WithSign(specifier, false, fmt::format("{:o}", bits), specifier.Has('#') ? "0" : "");
   return WithSign(specifier, false, fmt::format("{:x}", bits), specifier.Has('#') ? "0x" : "");
 }
 
@@ -157,18 +160,20 @@ std::string FormatFraction(const Specifier& specifier, FormatKind kind, Text tex
   if (text == "NaN") return "NaN";
   if (text == "Infinity") return WithSign(specifier, is_negative, "Infinity");
   const std::string copy(text);
-  const double value = kind == FormatKind::kReal ? std::strtof(copy.c_str(), nullptr) : std::strtod(copy.c_str(), nullptr);
+  const double value =
+      kind == FormatKind::kReal ? std::strtof(copy.c_str(), nullptr) : std::strtod(copy.c_str(), nullptr);
   const Digits number = kind == FormatKind::kDecimal ? DigitsOfDecimal(text) : ShortestDigits(value);
   const auto decimals = static_cast<int>(specifier.precision.value_or(6));
-  return WithSign(specifier, is_negative,
-                  specifier.conversion == 'e' ? Scientific(number, decimals) : Fixed(number, decimals, specifier.Has(',')));
+  return WithSign(
+      specifier, is_negative,
+      specifier.conversion == 'e' ? Scientific(number, decimals) : Fixed(number, decimals, specifier.Has(',')));
 }
 
 std::string FormatTime(char field, FormatKind kind, int64_t micros) {
-  static const std::map<char, Text> of_date = {{'Y', "yyyy"}, {'y', "yy"},  {'m', "MM"},   {'d', "dd"},
-                                               {'e', "d"},    {'j', "DDD"}, {'B', "MMMM"}, {'b', "MMM"},
+  static const std::map<char, Text> of_date = {{'Y', "yyyy"}, {'y', "yy"},  {'m', "MM"},         {'d', "dd"},
+                                               {'e', "d"},    {'j', "DDD"}, {'B', "MMMM"},       {'b', "MMM"},
                                                {'A', "EEEE"}, {'a', "E"},   {'F', "yyyy-MM-dd"}, {'D', "MM/dd/yy"}};
-  static const std::map<char, Text> of_time = {{'H', "HH"}, {'I', "hh"},  {'k', "H"},     {'l', "h"},        {'M', "mm"},
+  static const std::map<char, Text> of_time = {{'H', "HH"}, {'I', "hh"},  {'k', "H"},     {'l', "h"},       {'M', "mm"},
                                                {'S', "ss"}, {'L', "SSS"}, {'R', "HH:mm"}, {'T', "HH:mm:ss"}};
   if (of_time.contains(field) && kind == FormatKind::kDate) Invalid("a date has no time of day");
   if (!of_date.contains(field) && !of_time.contains(field)) {
@@ -184,12 +189,14 @@ std::string PlainText(FormatKind kind, Text text) {
     const int exponent = number.digits.empty() ? 2 - static_cast<int>(text.size()) : number.point - 1;
     if (exponent >= -6) return std::string(text);
     const int decimals = std::max(static_cast<int>(number.digits.size()) - 1, 0);
-    return fmt::format("{}{}E{}", text.starts_with('-') ? "-" : "", Fixed({number.digits, 1}, decimals, false), exponent);
+    return fmt::format("{}{}E{}", text.starts_with('-') ? "-" : "", Fixed({number.digits, 1}, decimals, false),
+                       exponent);
   }
   if (kind != FormatKind::kDate && kind != FormatKind::kTimestamp) return std::string(text);
   const int64_t micros = ParseInteger(text).value();
   if (kind == FormatKind::kDate) return FormatTime('F', kind, micros);
-  std::string iso = FormatTime('F', kind, micros) + 'T' + FormatTime(micros % kMicrosPerMinute == 0 ? 'R' : 'T', kind, micros);
+  std::string iso =
+      FormatTime('F', kind, micros) + 'T' + FormatTime(micros % kMicrosPerMinute == 0 ? 'R' : 'T', kind, micros);
   if (micros % kMicrosPerSecond != 0) iso += '.' + FormatTime('L', kind, micros);
   if (micros % kMicrosPerMilli != 0) iso += fmt::format("{:03}", FloorModulo(micros, kMicrosPerMilli));
   return iso;
@@ -198,7 +205,9 @@ std::string PlainText(FormatKind kind, Text text) {
 std::string Convert(const Specifier& specifier, const Value& value) {
   using enum FormatKind;
   const char conversion = specifier.conversion;
-  const auto cut = [&](Text text) { return std::string(FirstCodePoints(text, specifier.precision.value_or(text.size()))); };
+  const auto cut = [&](Text text) {
+    return std::string(FirstCodePoints(text, specifier.precision.value_or(text.size())));
+  };
   if (conversion == 'b') return cut(value.kind == kBoolean || !value.text ? value.text.value_or("false") : "true");
   if (!value.text) return cut("null");
   if (conversion == 's') return cut(PlainText(value.kind, *value.text));

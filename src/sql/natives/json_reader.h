@@ -30,7 +30,8 @@ class JsonReader {
   bool TextIs(std::string_view text) const { return has_escapes_ ? Text() == text : raw_ == text; }
   double Number() const;
 
-  // The value that starts here, without spaces. Sorting also keeps only the last of equal keys. Check failed() after it.
+  // The value that starts here, without spaces. Sorting also keeps only the last of equal keys. Check failed() after
+  // it.
   enum class Keys { kAsWritten, kSorted };
   std::string Print(Keys keys);
 

@@ -1,11 +1,11 @@
-// Helpers for arrays. A native has one type, so these work on positions, which count from 1, and DuckDB picks the elements.
+// Helpers for arrays. A native has one type, so these work on positions, which count from 1, and DuckDB picks the
+// elements.
 
 #include "sql/natives/lists.h"
 
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>
-
 
 namespace firn::sql::natives {
 namespace {
@@ -61,7 +61,8 @@ std::vector<int64_t> Sequence(int64_t first, int64_t last, int64_t step) {
 size_t SequenceLength(Int128 distance, int64_t step) {
   constexpr int64_t kMaxEntries = 10000;
   if (step == 0) BadArgument("step must not be zero");
-  if (step > 0 ? distance < 0 : distance > 0) BadArgument("the step of a sequence must lead from its start to its stop");
+  if (step > 0 ? distance < 0 : distance > 0)
+    BadArgument("the step of a sequence must lead from its start to its stop");
   if (distance / step >= kMaxEntries) BadArgument("result of sequence function must not have more than 10000 entries");
   return static_cast<size_t>(distance / step) + 1;
 }

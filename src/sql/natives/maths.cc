@@ -65,7 +65,8 @@ std::string RoundDecimal(std::string_view text, int32_t decimals, bool rounds) {
   for (const char digit : text) {
     if (digit != '.') unscaled = unscaled * 10 + (digit - '0');
   }
-  std::string digits = fmt::format("{:0{}}", DropDigits(unscaled, static_cast<int64_t>(scale) - decimals, rounds), scale + 1);
+  std::string digits =
+      fmt::format("{:0{}}", DropDigits(unscaled, static_cast<int64_t>(scale) - decimals, rounds), scale + 1);
   if (digits.size() - std::min(digits.find_first_not_of('0'), digits.size()) > 38) {
     Refuse("NUMERIC_VALUE_OUT_OF_RANGE", {}, "decimal overflow");
   }

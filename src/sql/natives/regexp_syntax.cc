@@ -34,7 +34,9 @@ class Translator {
     Refuse("NOT_SUPPORTED", {}, "{} is not supported in a regular expression: {}", what, Excerpt(pattern_));
   }
 
-  [[noreturn]] void Invalid(Text why) const { BadArgument("invalid regular expression {}: {}", Excerpt(pattern_), why); }
+  [[noreturn]] void Invalid(Text why) const {
+    BadArgument("invalid regular expression {}: {}", Excerpt(pattern_), why);
+  }
 
   bool Take(Text prefix) { return ConsumePrefix(rest_, prefix); }
 

@@ -104,7 +104,8 @@ Text TrimWhile(Text text, Predicate is_trimmed) {
 
 template <bool kLeft, bool kRight>
 Text TrimSpace(Text text) noexcept {
-  return TrimWhile<kLeft, kRight>(text, [](Text one) { return u_isWhitespace(static_cast<UChar32>(CodePointOf(one))); });
+  return TrimWhile<kLeft, kRight>(text,
+                                  [](Text one) { return u_isWhitespace(static_cast<UChar32>(CodePointOf(one))); });
 }
 
 template <bool kLeft, bool kRight>

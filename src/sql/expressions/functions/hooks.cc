@@ -28,12 +28,14 @@ std::string ForEach(const Call& call, std::string_view form, std::string_view se
 
 // For DuckDB's functions that skip a NULL argument.
 Typed UnlessAnyIsNull(const Call& call, std::string_view text) {
-  return Render(fmt::format("CASE WHEN {} THEN CAST({} AS ${{result}}) END", ForEach(call, "{0} IS NOT NULL", " AND "), text),
-                call);
+  return Render(
+      fmt::format("CASE WHEN {} THEN CAST({} AS ${{result}}) END", ForEach(call, "{0} IS NOT NULL", " AND "), text),
+      call);
 }
 
 void NeedTwoArguments(const Call& call) {
-  if (call.arguments.size() < 2) Refuse("INVALID_FUNCTION_ARGUMENT", call.at, "{} needs two or more arguments", call.name);
+  if (call.arguments.size() < 2)
+    Refuse("INVALID_FUNCTION_ARGUMENT", call.at, "{} needs two or more arguments", call.name);
 }
 
 Typed Concat(const Call& call) {
@@ -58,7 +60,8 @@ Typed Extreme(const Call& call) {
 // DuckDB rounds only to a constant number of places.
 Typed RoundDecimal(const Call& call) {
   const auto* places = LiteralIn<int64_t>(call.arguments[1]);
-  if (places != nullptr && *places >= 0) return Render(fmt::format("CAST(round($1, {}) AS ${{result}})", *places), call);
+  if (places != nullptr && *places >= 0)
+    return Render(fmt::format("CAST(round($1, {}) AS ${{result}})", *places), call);
   return Render("CAST(firn_round_decimal(CAST($1 AS VARCHAR), $2, true) AS ${result})", call);
 }
 
