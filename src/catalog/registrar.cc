@@ -154,7 +154,7 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   Landing landing = file.LandingFor(record, path);
   landing.is_new = true;
   landing.settings = settings;
-  if (IsDefaultCatalog(name.bucket) && !HasOwnBucket(record.warehouse)) {
+  if (IsDefaultCatalog(name.bucket) && (kind == Kind::kTable || !HasOwnBucket(record.warehouse))) {
     locations_.Choose(caller, name, record.warehouse);
     landing.displaces = locations_.Vacate(landing.record);
   }

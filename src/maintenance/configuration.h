@@ -2,6 +2,7 @@
 
 #include "catalog/state/setting_rows.h"
 #include "catalog/state/table_rows.h"
+#include "maintenance/run.h"
 #include "maintenance/settings.h"
 
 namespace firn::maintenance {
@@ -16,6 +17,14 @@ Settings ReadSettings(db::Transaction& txn, const std::string& resource_id) {
   return settings;
 }
 
+// What only a table optimizer can set. It wins over the table's properties.
+struct Tuning {
+  std::optional<int64_t> min_input_files;
+  std::optional<int64_t> delete_file_threshold;
+  StringMap retention;               // In place of the properties history.expire.*.
+  std::map<Step, Millis> intervals;  // The least time between two runs.
+};
+
 // All the settings that bear on one table.
 struct Configuration {
   CompactionSettings compaction;
@@ -23,13 +32,10 @@ struct Configuration {
   RemovalSettings removal;
   RecordSettings records;
   bool tiered = false;
+  bool follows_commits = true;  // To index them, and to erase old metadata files.
+  Tuning tuning;
 
-  static Configuration Read(db::Transaction& txn, const catalog::TableRecord& table) {
-    const std::string& id = table.id.value;
-    return {ReadSettings<CompactionSettings>(txn, id), ReadSettings<SnapshotSettings>(txn, id),
-            ReadSettings<RemovalSettings>(txn, table.bucket_id.value), ReadSettings<RecordSettings>(txn, id),
-            catalog::setting_rows::Find(txn, id, catalog::setting_rows::kStorageClass) == "INTELLIGENT_TIERING"};
-  }
+  static Configuration Read(db::Transaction& txn, const catalog::TableRecord& table);
 };
 
 }  // namespace firn::maintenance

@@ -26,6 +26,12 @@ constexpr auto kDelays = std::to_array<std::pair<Step, Millis>>({
 });
 constexpr Millis kReviewDelay = 2s;
 
+Millis DelayOf(Step step, const Configuration& configuration) {
+  const auto tuned = configuration.tuning.intervals.find(step);
+  if (tuned != configuration.tuning.intervals.end()) return tuned->second;
+  return std::ranges::find(kDelays, step, &std::pair<Step, Millis>::first)->second;
+}
+
 jobs::Job JobOf(Step step, const TableId& table) { return {std::string(NameOf(step)), table.value}; }
 
 std::vector<Step> StepsOf(const Wishes& wishes, const Configuration& configuration) {
@@ -113,7 +119,7 @@ void Scheduler::Review(const jobs::Attempt& attempt) const {
   database_.Write([&](db::Transaction& txn) {
     for (const auto& [step, delay] : kDelays) {
       if (!Concerns(step, found->table) || !IsEnabled(step, found->configuration)) continue;
-      jobs::Wake(txn, JobOf(step, found->table.id), clock_.Now() + delay);
+      jobs::Wake(txn, JobOf(step, found->table.id), clock_.Now() + DelayOf(step, found->configuration));
     }
   });
 }
@@ -125,8 +131,7 @@ std::optional<Instant> Scheduler::RunUnasked(Step step, const jobs::Attempt& att
   if (run.failure) throw Error(Code::kInternal, *run.failure);
   if (!run.outcome.again_at) return std::nullopt;
   // A snapshot of a busy table comes of age every moment, and one run can take many.
-  const Millis delay = std::ranges::find(kDelays, step, &std::pair<Step, Millis>::first)->second;
-  return std::max(*run.outcome.again_at, run.ended_at + std::max(delay, kReviewDelay));
+  return std::max(*run.outcome.again_at, run.ended_at + std::max(DelayOf(step, found->configuration), kReviewDelay));
 }
 
 void Scheduler::Serve(Request request, const jobs::Attempt& attempt) const {

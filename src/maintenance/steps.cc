@@ -17,14 +17,17 @@ catalog::HostedTable Host(const Subject& subject) {
   return {subject.catalog, subject.table, service, subject.fence};
 }
 
-Outcome CompactTable(const Subject& subject, const CompactionSettings& settings, const Options& options,
+Outcome CompactTable(const Subject& subject, const Configuration& configuration, const Options& options,
                      const std::optional<Wishes>& wishes) {
+  const CompactionSettings& settings = configuration.compaction;
   catalog::HostedTable table = Host(subject);
   CompactionOptions chosen{.strategy = settings.strategy,
                            .target_file_bytes = int64_t{settings.target_file_mb} << 20,
                            .memory_bytes = options.memory_bytes,
                            .thorough = wishes.has_value(),
-                           .dry_run = subject.dry_run};
+                           .dry_run = subject.dry_run,
+.min_input_files = configuration.tuning.min_input_files,
+.delete_file_threshold = configuration.tuning.delete_file_threshold};
   if (wishes) {
     chosen.filter = wishes->filter;
     chosen.target_file_bytes = wishes->target_file_bytes.value_or(chosen.target_file_bytes);
@@ -33,16 +36,21 @@ Outcome CompactTable(const Subject& subject, const CompactionSettings& settings,
   return Compact(table, chosen, subject.catalog.context.clock, subject.report);
 }
 
-Outcome ExpireSnapshots(const Subject& subject, const SnapshotSettings& settings, const Wishes& wishes) {
+Outcome ExpireSnapshots(const Subject& subject, const Configuration& configuration, const Wishes& wishes) {
+  const SnapshotSettings& settings = configuration.snapshots;
   const ExpiryOptions options{.min_snapshots = settings.min_snapshots,
                               .max_age = wishes.expire_older_than.value_or(std::chrono::hours(settings.max_age_hours)),
                               .age_was_asked_for = wishes.expire_older_than.has_value()};
   catalog::HostedTable table = Host(subject);
-  Expiry expiry = PlanExpiry(table.Load(), options, subject.Now());
+  const auto plan = [&](iceberg::TableMetadata present) {
+    for (const auto& [property, value] : configuration.tuning.retention) present.properties[property] = value;
+    return PlanExpiry(present, options, subject.Now());
+  };
+  Expiry expiry = plan(table.Load());
   if (subject.dry_run || expiry.change.updates.empty()) return expiry.outcome;
   // No requirement can say that no tag has been made meanwhile.
   table.CommitInTurn([&](const iceberg::TableMetadata& present) {
-    expiry = PlanExpiry(present, options, subject.Now());
+    expiry = plan(present);
     return expiry.change;
   });
   return expiry.outcome;
@@ -58,6 +66,8 @@ bool IsEnabled(Step step, const Configuration& configuration) {
       return configuration.compaction.enabled;
     case Step::kSnapshotExpiry:
       return configuration.snapshots.enabled;
+    case Step::kReferences:
+      return configuration.follows_commits;
     case Step::kRemoval:
       return configuration.removal.enabled;
     case Step::kTiering:
@@ -84,9 +94,9 @@ Outcome Perform(Step step, const Subject& subject, const Configuration& configur
                            subject.catalog.context.clock, subject.report);
     }
     case Step::kCompaction:
-      return CompactTable(subject, configuration.compaction, options, wishes);
+      return CompactTable(subject, configuration, options, wishes);
     case Step::kSnapshotExpiry:
-      return ExpireSnapshots(subject, configuration.snapshots, wishes.value_or(Wishes()));
+      return ExpireSnapshots(subject, configuration, wishes.value_or(Wishes()));
     case Step::kReferences:
       return FollowCommits(subject);
     case Step::kRemoval:

@@ -2,12 +2,13 @@
 #include <set>
 
 #include "api/iceberg_rest/operations.h"
+#include "catalog/default_catalog.h"
 
 namespace firn::api::iceberg_rest {
 namespace {
 
 http::Response Describe(const Call& call, const std::string& name, StringMap properties) {
-  properties.emplace("location", catalog::NominalLocation(call.bucket, name));
+  if (!catalog::IsDefaultCatalog(call.bucket)) properties.emplace("location", catalog::NominalLocation(call.bucket, name));
   return Reply(WriteLevels(JsonWriter().BeginObject().Key("namespace"), name).Member("properties", properties));
 }
 

@@ -3,6 +3,8 @@
 #include "api/iceberg_rest/errors.h"
 #include "api/iceberg_rest/oauth.h"
 #include "api/iceberg_rest/operations.h"
+#include "catalog/default_catalog.h"
+#include "platform/aws/arn.h"
 #include "platform/base/digest.h"
 #include "platform/base/random.h"
 #include "platform/http/path.h"
@@ -12,9 +14,16 @@ namespace {
 
 constexpr Route kConfigRoute{"getConfig", "GET", "/v1/config", GetConfig};
 
+// A table bucket's name has no colon. Twelve digits are taken for an account.
+bool IsCatalogId(std::string_view text) {
+  return !text.starts_with("arn:") && (aws::IsAccountId(text) || text.find_first_of(":/") != std::string_view::npos);
+}
+
 std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
   std::vector<std::string> segments = http::PathSegments(request.path);
   segments.erase(segments.begin());  // "iceberg"
+  // Glue's prefix is catalogs/ID.
+  if (segments.size() > 2 && segments[1] == "catalogs" && IsCatalogId(segments[2])) segments.erase(segments.begin() + 1);
   if (request.method == kConfigRoute.method && http::MatchPath(kConfigRoute.path, segments)) return {&kConfigRoute, {}};
   for (const Route& route : CatalogRoutes()) {
     if (route.method != request.method) continue;
@@ -25,10 +34,17 @@ std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
 }
 
 catalog::BucketName ReadWarehouse(std::string_view text, const access::Caller& caller,
-                                  const std::string& default_region) {
+                                  const std::string& region, bool signed_for_glue) {
+  if (IsCatalogId(text) || (text.empty() && signed_for_glue)) {
+    // In a path Glue has a colon for the slash.
+    std::string id(text);
+    const size_t parent = id.find(fmt::format("{}:", catalog::kTableBucketsCatalog));
+    if (parent != std::string::npos) id[parent + catalog::kTableBucketsCatalog.size()] = '/';
+    return catalog::CatalogWithId(caller.account, region, id);
+  }
   if (text.empty()) Fail(Code::kInvalid, "set the catalog's warehouse to a table bucket's ARN or name");
   if (text.find(':') != std::string_view::npos) return catalog::BucketName::FromArn(text);
-  return {caller.account, caller.region.value_or(default_region), Excerpt(text)};
+  return {caller.account, region, Excerpt(text)};
 }
 
 std::optional<access::RetryKey> ReadRetryKey(const http::Request& request, const Body& body) {
@@ -53,7 +69,9 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
   if (route->repeat != nullptr) caller.retry_key = ReadRetryKey(request, body);
   const JsonDocument document = body.ParseJson();
   const std::string_view warehouse = path.Find("prefix").value_or(request.query.Get("warehouse"));
-  const Call call{catalog_, caller, request, path, ReadWarehouse(warehouse, caller, default_region_), document.root()};
+  const catalog::BucketName bucket =
+      ReadWarehouse(warehouse, caller, caller.region.value_or(default_region_), aws::SignedService(request) == "glue");
+  const Call call{catalog_, caller, request, path, bucket, document.root()};
   return caller.retry_key ? HandleOnce(*route, call, caller.retry_key->key) : route->handle(call);
 }
 

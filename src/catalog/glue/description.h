@@ -9,6 +9,10 @@
 
 namespace firn::catalog {
 
+inline constexpr std::string_view kTableTypeParameter = "table_type";
+inline constexpr std::string_view kMetadataParameter = "metadata_location";
+inline constexpr std::string_view kPreviousMetadataParameter = "previous_metadata_location";
+
 struct GlueColumn {
   std::string name;
   std::string type;  // In Hive's words.

@@ -17,6 +17,10 @@ class GlueReader {
  public:
   explicit GlueReader(Catalog& catalog) : catalog_(catalog) {}
 
+  BucketRecord GetCatalog(const access::Caller& caller, const BucketName& bucket) const;
+  // The caller's table buckets. The action is checked on `root`.
+  Page<BucketRecord> ListCatalogs(const access::Caller& caller, const BucketName& root, const PageRequest& page) const;
+
   NamespaceRecord GetDatabase(const access::Caller& caller, const BucketName& bucket, const std::string& name) const;
   Page<NamespaceRecord> ListDatabases(const access::Caller& caller, const BucketName& bucket,
                                       const PageRequest& page) const;
@@ -25,6 +29,7 @@ class GlueReader {
   GlueTable GetTable(const access::Caller& caller, const TableName& name) const;
   Page<GlueTable> ListTables(const access::Caller& caller, const BucketName& bucket, const std::string& database,
                              const PageRequest& page) const;
+  void CheckTableExists(const access::Caller& caller, const TableName& name, std::string_view action) const;
 
   // The newest first. A table bucket keeps only the current one.
   Page<GlueTable> ListVersions(const access::Caller& caller, const TableName& name, const PageRequest& page) const;

@@ -20,6 +20,9 @@ struct CompactionOptions {
   bool dry_run = false;
   iceberg::Expression filter;                               // Only files that may hold such rows.
   std::function<bool(const iceberg::DataFile&)> is_cold{};  // Such files are left alone, unless it is thorough.
+  // In place of the usual rules: how many small files are worth merging, and how many delete files worth applying.
+  std::optional<int64_t> min_input_files;
+  std::optional<int64_t> delete_file_threshold;
 };
 
 // Rewrites the main branch's files, in one or more commits that keep its rows. The report may throw, to stop it.

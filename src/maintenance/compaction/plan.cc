@@ -41,7 +41,7 @@ class Planner {
         options_(options),
         sorts_(sorts),
         small_bytes_(Tuned(kSmallFileBytesProperty, options.target_file_bytes / 2)),
-        small_files_to_merge_(Tuned(kSmallFilesProperty, kSmallFilesToMerge)),
+        small_files_to_merge_(options.min_input_files.value_or(Tuned(kSmallFilesProperty, kSmallFilesToMerge))),
         delete_files_to_apply_(Tuned(kDeleteFilesProperty, kDeleteFilesToApply)) {}
 
   Plan Run(std::vector<FileTask>& tasks) {
@@ -72,6 +72,7 @@ class Planner {
     const iceberg::DataFile& file = task.data.file;
     if (options_.thorough)
       return !task.deletes.empty() || (sorts_ && file.sort_order_id != table_.default_sort_order_id);
+    if (options_.delete_file_threshold) return std::ssize(task.deletes) >= *options_.delete_file_threshold;
     // A delete file's rows are taken to be spread evenly over the files that it applies to.
     double deleted_share = 0;
     for (const iceberg::SharedEntry& deletes : task.deletes)

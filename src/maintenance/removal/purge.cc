@@ -1,3 +1,4 @@
+#include "catalog/default_catalog.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
 #include "catalog/storage/table_files.h"
@@ -25,6 +26,11 @@ class Purger {
         own_bucket_(catalog::HasOwnBucket(table_.warehouse)) {}
 
   Outcome Run(const PurgeOptions& options) {
+    if (table_.state == State::kDropped && !options.now && !own_bucket_ &&
+        catalog::IsDefaultCatalog(table_.name.bucket)) {
+      ForgetWhenDue(options);
+      return outcome_;
+    }
     if (table_.state != State::kErasing) {
       if (!IsDue(options) || !MayErase(options)) return outcome_;
       if (!own_bucket_) LearnFiles();
@@ -44,6 +50,19 @@ class Purger {
   }
 
  private:
+  // Glue's DeleteTable leaves the files, and dbt calls it at every run. One transaction, since it can be restored.
+  void ForgetWhenDue(const PurgeOptions& options) {
+    const Instant due = table_.dropped_at.value() + options.undrop_period;
+    if (due > subject_.Now()) return outcome_.ComeBackBy(due);
+    catalog_.writer.Abandon(table_);
+    database_.Write([&](db::Transaction& txn) {
+      subject_.fence(txn);
+      catalog::table_rows::Erase(txn, table_);
+      while (catalog::hidden_objects::ForgetSomeUnder(txn, prefix_)) {
+      }
+    });
+  }
+
   bool IsDue(const PurgeOptions& options) {
     if (table_.state == State::kLive) return false;
     if (options.now && table_.state != State::kStaged) return true;

@@ -168,6 +168,7 @@ class Collector {
     }
     if (is_hint || !IsDue(release ? std::max(of_age, release->at + kReadableAfterRelease) : of_age))
       return std::nullopt;
+    if (options_.noncurrent_age == Millis::zero()) return Action::kErase;
     outcome_.ComeBackBy(subject_.Now() + options_.noncurrent_age);
     return Action::kHide;
   }

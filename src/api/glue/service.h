@@ -1,0 +1,25 @@
+#pragma once
+
+#include "api/json_rpc.h"
+
+namespace firn::catalog {
+struct Catalog;
+}
+
+namespace firn::api::glue {
+
+// The Glue Data Catalog.
+class Service final : public json_rpc::Service {
+ public:
+  Service(catalog::Catalog& catalog, Reception& reception) : json_rpc::Service(reception, "AWSGlue"), catalog_(catalog) {}
+
+  std::string_view name() const override { return "glue"; }
+
+ private:
+  void Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) override;
+  std::string_view ErrorType(std::string_view operation, Code code) const override;
+
+  catalog::Catalog& catalog_;
+};
+
+}  // namespace firn::api::glue
