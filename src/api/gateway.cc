@@ -12,6 +12,7 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
       s3tables_(catalog, maintenance, storage, reception_),
       iceberg_rest_(catalog, reception_, options.default_region),
       athena_(catalog, executions, reception_),
+      glue_(catalog, reception_),
       sts_(reception_),
       monitoring_(reception_, catalog.context.authorizer, metrics),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),
@@ -24,6 +25,7 @@ Protocol& Gateway::Choose(const http::Request& request) {
   if (request.path.starts_with("/iceberg/")) return iceberg_rest_;
   if (Monitoring::Serves(request)) return monitoring_;
   if (service == "athena") return athena_;
+  if (service == "glue") return glue_;
   if (service == "sts") return sts_;
   if (service.empty()) return s3_;  // To be refused in S3's words.
   return s3tables_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "api/athena/service.h"
+#include "api/glue/service.h"
 #include "api/iceberg_rest/service.h"
 #include "api/monitoring.h"
 #include "api/s3/service.h"
@@ -37,6 +38,7 @@ class Gateway final : public http::Handler {
   s3tables::Service s3tables_;
   iceberg_rest::Service iceberg_rest_;
   athena::Service athena_;
+  glue::Service glue_;
   Sts sts_;
   Monitoring monitoring_;
   Metrics::Recorder count_request_;

@@ -26,8 +26,8 @@ Outcome CompactTable(const Subject& subject, const Configuration& configuration,
                            .memory_bytes = options.memory_bytes,
                            .thorough = wishes.has_value(),
                            .dry_run = subject.dry_run,
-.min_input_files = configuration.tuning.min_input_files,
-.delete_file_threshold = configuration.tuning.delete_file_threshold};
+                           .min_input_files = configuration.tuning.min_input_files,
+                           .delete_file_threshold = configuration.tuning.delete_file_threshold};
   if (wishes) {
     chosen.filter = wishes->filter;
     chosen.target_file_bytes = wishes->target_file_bytes.value_or(chosen.target_file_bytes);
@@ -43,7 +43,9 @@ Outcome ExpireSnapshots(const Subject& subject, const Configuration& configurati
                               .age_was_asked_for = wishes.expire_older_than.has_value()};
   catalog::HostedTable table = Host(subject);
   const auto plan = [&](iceberg::TableMetadata present) {
-    for (const auto& [property, value] : configuration.tuning.retention) present.properties[property] = value;
+    if (!options.age_was_asked_for) {
+      for (const auto& [property, value] : configuration.tuning.retention) present.properties[property] = value;
+    }
     return PlanExpiry(present, options, subject.Now());
   };
   Expiry expiry = plan(table.Load());

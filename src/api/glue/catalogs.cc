@@ -37,7 +37,8 @@ void WriteCatalog(JsonWriter& out, const catalog::BucketRecord& bucket) {
   const BucketName& name = bucket.name;
   out.BeginObject().Member("CatalogId", catalog::CatalogId(name)).Member("ResourceArn", catalog::GlueArn({name}));
   out.Member("Name", catalog::IsDefaultCatalog(name) ? name.account : name.name);
-  if (!catalog::IsDefaultCatalog(name)) json_rpc::WriteTime(WriteFederation(out, name), "CreateTime", bucket.created_at);
+  if (!catalog::IsDefaultCatalog(name))
+    json_rpc::WriteTime(WriteFederation(out, name), "CreateTime", bucket.created_at);
   out.EndObject();
 }
 

@@ -11,7 +11,8 @@ namespace firn::api::glue {
 // The Glue Data Catalog.
 class Service final : public json_rpc::Service {
  public:
-  Service(catalog::Catalog& catalog, Reception& reception) : json_rpc::Service(reception, "AWSGlue"), catalog_(catalog) {}
+  Service(catalog::Catalog& catalog, Reception& reception)
+      : json_rpc::Service(reception, "AWSGlue"), catalog_(catalog) {}
 
   std::string_view name() const override { return "glue"; }
 

@@ -1,8 +1,7 @@
-#include <fnmatch.h>
-
 #include <array>
 
 #include "api/glue/operations.h"
+#include "api/name_filter.h"
 
 namespace firn::api::glue {
 namespace {
@@ -42,25 +41,6 @@ void CheckAttributes(const Json& body) {
   }
 }
 
-// Glue's clients write both "orders*" and "orders.*". The result is for fnmatch.
-std::vector<std::string> ReadPatterns(const Json& body) {
-  const std::optional<Json> expression = body.Find("Expression");
-  const std::string text = expression ? AsciiLower(json_rpc::BoundedText(*expression, 0, 2048)) : "";
-  if (text.empty()) return {"*"};
-  if (!HasOnly(text, "abcdefghijklmnopqrstuvwxyz0123456789_-.*|")) {
-    body.At("Expression").Reject("may have only the characters of names, and . * |");
-  }
-  std::vector<std::string> patterns(1);
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '|') {
-      patterns.emplace_back();
-    } else if (text.compare(i, 2, ".*") != 0) {
-      patterns.back() += text[i] == '.' ? '?' : text[i];
-    }
-  }
-  return patterns;
-}
-
 void GetTable(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"CatalogId", "DatabaseName", "Name", "AttributesToGet"});
   CheckAttributes(call.body);
@@ -70,15 +50,13 @@ void GetTable(const Call& call, JsonWriter& out) {
 void GetTables(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"CatalogId", "DatabaseName", "Expression", "NextToken", "MaxResults", "AttributesToGet"});
   CheckAttributes(call.body);
-  const std::vector<std::string> patterns = ReadPatterns(call.body);
+  const std::optional<Json> expression = call.body.Find("Expression");
+  const auto matches = NameFilter(expression ? json_rpc::BoundedText(*expression, 0, 2048) : "");
   const auto page =
       call.reader().ListTables(call.caller, call.Bucket(), ReadName(call.body.At("DatabaseName")), call.Paging(100));
   out.BeginArray("TableList");
   for (const GlueTable& table : page.items) {
-    const auto matches = [&](const std::string& pattern) {
-      return fnmatch(pattern.c_str(), table.record.name.name.c_str(), 0) == 0;
-    };
-    if (std::ranges::any_of(patterns, matches)) WriteTable(out, table);
+    if (matches(table.record.name.name)) WriteTable(out, table);
   }
   out.EndArray().Member("NextToken", page.next_token);
 }
@@ -86,8 +64,9 @@ void GetTables(const Call& call, JsonWriter& out) {
 void GetTableVersion(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"CatalogId", "DatabaseName", "TableName", "VersionId"});
   const std::optional<Json> id = call.body.Find("VersionId");
-  WriteVersion(out.Key("TableVersion"), call.reader().GetVersion(call.caller, call.Table(call.body.At("TableName")),
-                                                                 id ? std::optional(ReadVersionId(*id)) : std::nullopt));
+  WriteVersion(out.Key("TableVersion"),
+               call.reader().GetVersion(call.caller, call.Table(call.body.At("TableName")),
+                                        id ? std::optional(ReadVersionId(*id)) : std::nullopt));
 }
 
 void GetTableVersions(const Call& call, JsonWriter& out) {

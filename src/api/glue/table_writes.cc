@@ -48,7 +48,8 @@ void CreateWithMetadata(const Call& call, const Json& format, const Annotations&
     format.Reject("creates metadata, so it takes no metadata_location");
   }
   const std::optional<Json> input = request.Find("CreateIcebergTableInput");
-  iceberg::TableDefinition definition = input ? ReadIcebergDefinition(*input) : DefinitionOfColumns(annotations.columns);
+  iceberg::TableDefinition definition =
+      input ? ReadIcebergDefinition(*input) : DefinitionOfColumns(annotations.columns);
   if (const auto version = request.Optional<std::string>("Version")) definition.properties["format-version"] = *version;
   const auto location = input ? input->Optional<std::string>("Location") : LocationIn(call.body.Find("TableInput"));
   GlueWriter(call.catalog).CreateTable(call.caller, ReadTableName(call), std::move(definition), location, annotations);
@@ -99,9 +100,7 @@ void BatchDeleteTable(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"CatalogId", "DatabaseName", "TablesToDelete"});
   out.BeginArray("Errors");
   for (const Json& name : ReadBatch(call.body.At("TablesToDelete"))) {
-    const auto error = TryEntry([&] {
-      GlueWriter(call.catalog).DeleteTable(call.caller, call.Table(name));
-    });
+    const auto error = TryEntry([&] { GlueWriter(call.catalog).DeleteTable(call.caller, call.Table(name)); });
     if (error) out.BeginObject().Key("TableName").Raw(name.Print()).Key("ErrorDetail").Raw(*error).EndObject();
   }
   out.EndArray();

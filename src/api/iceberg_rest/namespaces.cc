@@ -8,7 +8,8 @@ namespace firn::api::iceberg_rest {
 namespace {
 
 http::Response Describe(const Call& call, const std::string& name, StringMap properties) {
-  if (!catalog::IsDefaultCatalog(call.bucket)) properties.emplace("location", catalog::NominalLocation(call.bucket, name));
+  if (!catalog::IsDefaultCatalog(call.bucket))
+    properties.emplace("location", catalog::NominalLocation(call.bucket, name));
   return Reply(WriteLevels(JsonWriter().BeginObject().Key("namespace"), name).Member("properties", properties));
 }
 

@@ -23,7 +23,8 @@ std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
   std::vector<std::string> segments = http::PathSegments(request.path);
   segments.erase(segments.begin());  // "iceberg"
   // Glue's prefix is catalogs/ID.
-  if (segments.size() > 2 && segments[1] == "catalogs" && IsCatalogId(segments[2])) segments.erase(segments.begin() + 1);
+  if (segments.size() > 2 && segments[1] == "catalogs" && IsCatalogId(segments[2]))
+    segments.erase(segments.begin() + 1);
   if (request.method == kConfigRoute.method && http::MatchPath(kConfigRoute.path, segments)) return {&kConfigRoute, {}};
   for (const Route& route : CatalogRoutes()) {
     if (route.method != request.method) continue;
@@ -33,8 +34,8 @@ std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
        Excerpt(request.method), Excerpt(request.path));
 }
 
-catalog::BucketName ReadWarehouse(std::string_view text, const access::Caller& caller,
-                                  const std::string& region, bool signed_for_glue) {
+catalog::BucketName ReadWarehouse(std::string_view text, const access::Caller& caller, const std::string& region,
+                                  bool signed_for_glue) {
   if (IsCatalogId(text) || (text.empty() && signed_for_glue)) {
     // In a path Glue has a colon for the slash.
     std::string id(text);

@@ -45,7 +45,8 @@ void ApplyCompaction(const Json& settings, Configuration& configuration) {
     settings.At("strategy").Reject("must be binpack, sort or z-order");
   }
   configuration.compaction = {.strategy = Strategy::kBinpack};
-  if (strategy != "binpack") configuration.compaction.strategy = strategy == "sort" ? Strategy::kSort : Strategy::kZOrder;
+  if (strategy != "binpack")
+    configuration.compaction.strategy = strategy == "sort" ? Strategy::kSort : Strategy::kZOrder;
   configuration.tuning.min_input_files = Number(settings, "minInputFiles");
   configuration.tuning.delete_file_threshold = Number(settings, "deleteFileThreshold");
 }
@@ -103,7 +104,8 @@ std::optional<std::string> OrphanLocation(const Json& optimizer) {
 
 Configuration ConfigurationOfOptimizers(db::Transaction& txn, const catalog::TableId& table) {
   Configuration configuration{{.enabled = false}, {.enabled = false}, {.enabled = false}};
-  for (const OptimizerType type : {OptimizerType::kCompaction, OptimizerType::kRetention, OptimizerType::kOrphanFiles}) {
+  for (const OptimizerType type :
+       {OptimizerType::kCompaction, OptimizerType::kRetention, OptimizerType::kOrphanFiles}) {
     const std::optional<std::string> stored = catalog::setting_rows::Find(txn, table.value, SettingOf(type));
     if (!stored) continue;
     const JsonDocument document(*stored);
