@@ -8,6 +8,7 @@ from pathlib import Path
 
 import boto3
 from botocore.config import Config
+from pyiceberg.catalog.glue import GlueCatalog
 from pyiceberg.catalog.rest import RestCatalog
 
 REPOSITORY = Path(__file__).parents[2]
@@ -90,6 +91,11 @@ class Server:
             "s3.endpoint": self.url,
         }
         return RestCatalog("firn", **settings | properties)
+
+    def glue_catalog(self, **properties):
+        """PyIceberg's Glue catalog."""
+        keys = {"client.region": REGION, "client.access-key-id": KEY_ID, "client.secret-access-key": SECRET}
+        return GlueCatalog("glue", **keys | {"glue.endpoint": self.url, "s3.endpoint": self.url} | properties)
 
     def client_variables(self, region=REGION):
         return {

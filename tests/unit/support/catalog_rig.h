@@ -109,7 +109,7 @@ struct CatalogRig {
   WatchingAuthorizer authorizer;
   std::optional<catalog::Catalog> catalog;
   const access::Caller root{.account = "123456789012", .arn = access::RootArn("123456789012")};
-  const catalog::BucketName bucket{root.account, "eu-west-1", "lake"};
+  catalog::BucketName bucket{root.account, "eu-west-1", "lake"};
 };
 
 }  // namespace firn::testing
