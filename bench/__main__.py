@@ -38,7 +38,8 @@ def parse_arguments() -> argparse.Namespace:
     add("rows", nargs="*", metavar="ROW", help=f"the rows to run (default: all but {', '.join(ONLY_ON_REQUEST)})")
     add("--only", choices=SUBJECTS, help="measure one server and leave out the other")
     add("--quick", action="store_true", help="use small sizes, to see that everything works")
-    add("--spark", action="store_true", help="also compact with Spark, whose first use installs about 3 GB")
+    add("--spark", action="store_true", help="also compact and merge with Spark; its first use installs about 3 GB")
+    add("--trino", action="store_true", help="also run TPC-H on Trino, which is installed with Spark")
     add("--json", action="store_true", help="print JSON instead of a table")
     add("--firn", type=Path, default=BINARY, metavar="FILE", help="the binary to measure (default: build/firn)")
     add("--scratch", type=Path, default=SCRATCH, metavar="DIR", help="where servers keep data (default: %(default)s)")
@@ -71,7 +72,7 @@ def main() -> int:
     try:
         arguments.scratch.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="firn-bench-", dir=arguments.scratch.resolve()) as scratch:
-            run = Run(arguments.firn, Path(scratch), arguments.quick, arguments.only, arguments.spark)
+            run = Run(arguments.firn, Path(scratch), arguments.quick, arguments.only, arguments.spark, arguments.trino)
             report = measure_rows(run, arguments.rows or [name for name in ROWS if name not in ONLY_ON_REQUEST])
     except (BenchError, OSError) as error:
         print(f"bench: {error}", file=sys.stderr)

@@ -19,6 +19,7 @@ class Run:
     quick: bool
     only: str | None
     with_spark: bool
+    with_trino: bool
 
     def includes(self, subject: str) -> bool:
         return self.only in (None, subject)

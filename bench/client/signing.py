@@ -34,6 +34,14 @@ def catalog_request(port: int, method: str, target: str, document: object = None
     return _encode(port, method, target, dict(request.headers), len(body), body)
 
 
+def athena_request(port: int, operation: str, document: object) -> Request:
+    body = json.dumps(document).encode()
+    headers = {"Content-Type": "application/x-amz-json-1.1", "X-Amz-Target": f"AmazonAthena.{operation}"}
+    request = AWSRequest("POST", f"http://{HOST}:{port}/", headers, body)
+    SigV4Auth(_CREDENTIALS, "athena", REGION).add_auth(request)
+    return _encode(port, "POST", "/", dict(request.headers), len(body), body)
+
+
 def object_request(port: int, method: str, target: str, body_bytes: int = 0) -> Request:
     """The head of an S3 request. The body is unsigned, and the caller sends it."""
     request = AWSRequest(method, f"http://{HOST}:{port}{target}")

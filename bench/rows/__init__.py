@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from bench.figures import Figure
-from bench.rows import commit, compact, copy_groups, csv_load, isolation, load, objects, plan, scale, sort, startup
+from bench.rows import commit, compact, copy_groups, csv_load, isolation, load, merge, objects, plan, scale, sort, startup, tpch
 from bench.run import Run
 
 
@@ -25,6 +25,8 @@ ROWS: dict[str, Row] = {
     "csv_load": csv_load,
     "compact": compact,
     "copy_groups": copy_groups,
+    "tpch": tpch,
+    "merge": merge,
     "sort": sort,
 }
 ONLY_ON_REQUEST = ("sort",)  # They take minutes, and many gigabytes of disk.

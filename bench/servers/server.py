@@ -7,7 +7,7 @@ import tempfile
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -96,8 +96,14 @@ class Server(ABC):
         return peak_kib / 1024
 
     def cpu_seconds(self) -> float:
-        user, system = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        """With those of its child processes."""
+        ticks = 0
+        for stat in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):  # The process has ended.
+                fields = stat.read_text().rpartition(")")[2].split()
+                if str(self._process.pid) in (stat.parent.name, fields[1]):
+                    ticks += sum(map(int, fields[11:15]))
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def _await_ready(self) -> None:
         deadline = time.monotonic() + READY_TIMEOUT_SECONDS

@@ -13,6 +13,7 @@ import pyarrow.parquet
 from pyiceberg.manifest import DataFile, DataFileContent, FileFormat
 from pyiceberg.typedef import Record
 
+from support.athena import Athena
 from support.server import BINARY
 
 
@@ -31,6 +32,31 @@ class Reader:
         done = self.server.run(BINARY, "cat", self.prefix + table, check=False)
         assert done.returncode == 1
         return done.stderr
+
+
+class SqlReader(Reader):
+    """Also checks that SQL reads the same rows, or refuses the same file."""
+
+    def __init__(self, server, bucket_arn):
+        super().__init__(server, bucket_arn)
+        self.athena = Athena.in_bucket(server, bucket_arn)
+
+    def rows(self, *flags, table="orders"):
+        rows, copy = super().rows(*flags, table=table), f"copy_{uuid.uuid4().hex}"
+        described = dict(line.split("\t")[:2] for line in self.athena.lines(f"DESCRIBE {table}") if "\t" in line)
+        names = [name for name in (rows[0] if rows else []) if described[name] not in ("variant", "unknown")]
+        columns = ", ".join(f'"{name}"' for name in names) or "*"
+        self.athena.run(f"CREATE TABLE {copy} WITH (format_version = 3) AS SELECT {columns} FROM {table}")
+        assert unordered(super().rows(table=copy)) == unordered({name: row[name] for name in names} for row in rows)
+        assert self.athena.value(f"SELECT count(*) FROM {table}") == len(rows)
+        return rows
+
+    def refusal(self, table="orders"):
+        refusal = super().refusal(table)
+        cause = self.athena.error(f"SELECT * FROM {table}").partition(": ")[2]
+        assert cause
+        assert cause in refusal
+        return refusal
 
 
 def printed(value):

@@ -11,6 +11,7 @@ import time
 import pyarrow as pa
 import pytest
 
+from support.athena import Athena
 from support.checks import eventually
 from support.rest import bucket_and_key
 from support.s3_process import refusal_to_serve
@@ -101,6 +102,13 @@ def test_pyiceberg_reads_a_cold_file_and_that_brings_it_back(tiered_server, cold
     assert after | {"ResponseMetadata": None} == before | {"ResponseMetadata": None}
     assert storage_status(tiered_server)["tiers"]["infrequent"]["files"] == 0
     assert scan_ids(table) == IDS
+
+
+def test_a_query_reads_a_cold_file_and_that_brings_it_back(tiered_server, cold, cold_file):
+    athena = Athena.in_bucket(tiered_server, tiered_server.lake)
+    assert athena.rows("SELECT count(id), max(id) FROM orders") == [(len(IDS), IDS[-1])]
+    eventually(lambda: not data_files(cold))
+    assert athena.rows("SELECT count(id), max(id) FROM orders") == [(len(IDS), IDS[-1])]
 
 
 def test_a_start_without_the_cold_files_is_refused(tiered_server, tmp_path, cold, table, cold_file):

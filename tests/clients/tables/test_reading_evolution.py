@@ -7,7 +7,7 @@ import pytest
 from pyiceberg.io.pyarrow import schema_to_pyarrow
 from pyiceberg.types import DoubleType, IntegerType, LongType, StringType
 
-from support.reading import Reader, add_orc, add_parquet, scanned, unordered
+from support.reading import SqlReader, add_orc, add_parquet, scanned, unordered
 from support.rest import Rest, column, ok, struct, update
 
 pytestmark = pytest.mark.filterwarnings("ignore:No preferred file implementation for scheme")
@@ -25,7 +25,7 @@ ROWS = [
 
 @pytest.fixture
 def reader(server, lake):
-    return Reader(server, lake)
+    return SqlReader(server, lake)
 
 
 @pytest.fixture

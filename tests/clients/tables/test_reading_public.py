@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from support.reading import Reader, scanned, unordered
+from support.reading import SqlReader, scanned, unordered
 from support.server import BINARY, REPOSITORY
 
 pytestmark = pytest.mark.filterwarnings("ignore:No preferred file implementation for scheme")
@@ -30,7 +30,7 @@ KNOWN = {
 
 @pytest.mark.parametrize("entry", json.loads((TABLES / "index.json").read_text()), ids=lambda entry: entry["name"])
 def test_a_public_table_has_its_known_rows(server, lake, catalog, entry):
-    reader, folder = Reader(server, lake), TABLES / entry["name"]
+    reader, folder = SqlReader(server, lake), TABLES / entry["name"]
     mapping = f"{entry['location_prefix']}={folder}"
     server.run(BINARY, "import", folder / entry["current_metadata"], reader.prefix + "orders", "--map", mapping)
     rows = reader.rows()

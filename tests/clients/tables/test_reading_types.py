@@ -11,7 +11,7 @@ from pyiceberg.io.pyarrow import PyArrowFileIO, schema_to_pyarrow
 from pyiceberg.schema import Schema
 from pyiceberg.typedef import Record
 
-from support.reading import Reader, add_bytes, add_orc, add_parquet, printed
+from support.reading import SqlReader, add_bytes, add_orc, add_parquet, printed
 from support.rest import Rest, column, struct
 
 pytestmark = pytest.mark.filterwarnings("ignore:No preferred file implementation for scheme")
@@ -42,7 +42,7 @@ ROWS = [dict(zip(VALUES, row, strict=True)) for row in zip(*VALUES.values(), str
 
 @pytest.fixture
 def reader(server, lake):
-    return Reader(server, lake)
+    return SqlReader(server, lake)
 
 
 @pytest.fixture
