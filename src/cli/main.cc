@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/tables/commands.h"
-#include "sql/engine/worker/main.h"
+#include "sql/engine/worker/run.h"
 
 namespace firn::cli {
 namespace {

@@ -15,7 +15,7 @@
 
 #include "platform/base/log.h"
 #include "platform/base/random.h"
-#include "sql/engine/worker/main.h"
+#include "sql/engine/worker/run.h"
 
 namespace firn::sql {
 namespace {

@@ -1,4 +1,4 @@
-#include "sql/engine/worker/main.h"
+#include "sql/engine/worker/run.h"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
