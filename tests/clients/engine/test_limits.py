@@ -74,13 +74,13 @@ def test_workers_die_with_the_server_and_the_next_start_clears_their_files(own_s
 
 
 def test_a_query_times_out(tmp_path):
-    with Server(tmp_path, "--query-timeout", "1s") as server:
+    with Server(tmp_path, "--query-seconds", "1") as server:
         assert Athena(server).error(ENDLESS).startswith("EXCEEDED_TIME_LIMIT: ")
         eventually(lambda: workers(server) == [])
 
 
 def test_a_query_spills_and_what_cannot_spill_fails(tmp_path):
-    with Server(tmp_path, "--query-memory", "128") as server:
+    with Server(tmp_path, "--query-memory-mib", "128") as server:
         athena = Athena(server)
         assert athena.value(MANY_TEXTS) == 2_000_000
         for hungry in [
@@ -93,7 +93,7 @@ def test_a_query_spills_and_what_cannot_spill_fails(tmp_path):
 
 
 def test_spilling_has_a_limit(tmp_path):
-    with Server(tmp_path, "--query-memory", "128", "--query-spill", "1") as server:
+    with Server(tmp_path, "--query-memory-mib", "128", "--query-spill-mib", "1") as server:
         assert Athena(server).error(MANY_TEXTS).startswith("EXCEEDED_SPILL_LIMIT: ")
 
 
