@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -43,6 +44,8 @@ struct Pattern {
   static Pattern Parse(std::string_view text);
   // Widens the bindings so that the type coerces to this pattern, and says whether it can.
   bool Match(const Type& actual, Bindings& bindings) const;
+  // Once all arguments are matched. May choose a type for what only NULL has matched.
+  bool MeetsLimits(Bindings& bindings) const;
   // What the pattern leaves open is taken from `actual`.
   Type Instantiate(const Bindings& bindings, const Type* actual = nullptr) const;
 };
