@@ -70,7 +70,8 @@ Typed CastScalar(Typed value, Type to, Position at, bool null_if_invalid) {
   if (conversion->text == "$1") return Relabelled(std::move(value), to);
   if (std::optional<Typed> folded = FoldCast(value, to)) return std::move(*folded);
 
-  Typed result = null_if_invalid ? Render(conversion->text, {value}, to, at) : ConvertOrFail(*conversion, value, to, at);
+  const Call call{.at = at, .arguments = {{value}}, .result = to};
+  Typed result = null_if_invalid ? Render(conversion->text, call) : ConvertOrFail(*conversion, call);
   if (to.Is(kTimestampTz)) result.zone_sql = value.zone_sql;
   if (to.Is(kTimestampTz) && value.type.Is(kVarchar)) {
     result.type.zone.clear();
@@ -83,12 +84,13 @@ bool IsSimple(const Type& type) { return !type.Is(kUnknown) && !type.Is(kJson) &
 
 }  // namespace
 
-Typed ConvertOrFail(const Conversion& conversion, Typed value, const Type& to, Position at) {
-  if (conversion.error.empty()) return Render(conversion.text, {std::move(value)}, to, at);
+Typed ConvertOrFail(const Conversion& conversion, const Call& call) {
+  if (conversion.error.empty()) return Render(conversion.text, call);
+  const Type& to = call.result;
   return Render(fmt::format("coalesce({}, CASE WHEN $fails($1 IS NOT NULL, {} || ': Cannot cast ''' || "
                             "substr(CAST($1 AS VARCHAR), 1, 100) || ''' to {}') THEN NULL END)",
-                            conversion.text, conversion.error, to.IsNested() ? to.BaseName() : to.Name()),
-                {std::move(value)}, to, at);
+                            conversion.text, conversion.error, to.IsNested() ? std::string(to.BaseName()) : to.Name()),
+                call);
 }
 
 Typed Cast(Typed value, const Type& type, Position at) {

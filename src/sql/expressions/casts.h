@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "sql/expressions/typed.h"
+#include "sql/expressions/template.h"
 
 // The parts of CAST. Its front is in typer.h.
 namespace firn::sql {
@@ -23,7 +23,7 @@ std::optional<Typed> CastToJson(const Typed& value, Position at);
 std::optional<Typed> CastFromJson(const Typed& value, const Type& to, Position at);
 
 // Fails where the conversion gives NULL for a value that is not.
-Typed ConvertOrFail(const Conversion& conversion, Typed value, const Type& to, Position at);
+Typed ConvertOrFail(const Conversion& conversion, const Call& call);
 Typed TryCast(Typed value, const Type& type, Position at);
 // NULL in place of a failure. DuckDB allows no aggregate, subquery or random value within.
 Typed Tried(Typed value, Position at);

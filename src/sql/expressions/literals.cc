@@ -7,8 +7,8 @@
 
 #include "iceberg/model/value_text.h"
 #include "platform/base/text.h"
-#include "sql/expressions/function_table.h"
 #include "sql/expressions/typer.h"
+#include "sql/natives/json_reader.h"
 #include "sql/natives/number_text.h"
 #include "sql/natives/time_text.h"
 #include "sql/types/forms.h"
@@ -116,10 +116,18 @@ Type TypeOfTime(const Expr& expr, TypeKind kind) {
   return ResolveType({.name = name, .numbers = {std::ssize(time->fraction)}, .at = expr.at});
 }
 
+Typed JsonLiteral(const Expr& expr) {
+  natives::JsonReader reader(expr.text);
+  reader.Next();
+  std::string json = reader.Print(natives::JsonReader::Keys::kSorted);
+  if (reader.Next() != natives::JsonReader::Token::kEnd) RefuseLiteral(expr, "json");
+  return Literal(std::move(json), Type::Of(kJson));
+}
+
 Typed TypedLiteral(const Expr& expr) {
   Type type = ResolveType(*expr.type);
   if (type.Is(kDecimal)) return DecimalLiteral(expr);
-  if (type.Is(kJson)) return CallFunction("_json_literal", {Literal(expr.text, Type::Varchar())}, expr.at);
+  if (type.Is(kJson)) return JsonLiteral(expr);
   if (type.Is(kTime) || type.Is(kTimestamp)) type = TypeOfTime(expr, type.kind);
   std::optional<Typed> literal = FromText(expr.text, type);
   if (!literal) RefuseLiteral(expr, expr.type->name);

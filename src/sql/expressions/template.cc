@@ -170,9 +170,8 @@ class Renderer {
       return Join(all, ", ");
     }
     if (name == "fails") {
-      // DuckDB believes that no native function fails, but it keeps a cast behind the filters before it.
       const std::vector<std::string> parts = ExpandList(text);
-      return fmt::format("CASE WHEN {} THEN CAST(firn_fail({}) AS BOOLEAN) ELSE false END", parts.at(0), parts.at(1));
+      return fmt::format("CASE WHEN {} THEN firn_raise({}) ELSE false END", parts.at(0), parts.at(1));
     }
     if (!ParseInteger(name)) return Operation(name, text);
     const Argument& argument = call_.arguments[IndexOf(name)];

@@ -10,7 +10,7 @@ namespace {
 
 __extension__ using Magnitude = unsigned __int128;
 
-int32_t Raise(std::string_view message) { Fail(Code::kInvalid, "{}", message); }
+bool Raise(std::string_view message) { Fail(Code::kInvalid, "{}", message); }
 
 // SQL's AND of all.
 std::optional<bool> All(const std::vector<std::optional<bool>>& values) {
@@ -76,7 +76,7 @@ std::optional<std::string> LikePattern(std::string_view pattern, std::string_vie
 }  // namespace
 
 void AddOperators(Registry& registry) {
-  registry.Add<Raise>("firn_fail");
+  registry.Add<Raise>("firn_raise");
   registry.Add<All>("firn_all");
   registry.Add<DivideDecimals>("firn_divide_decimals");
   registry.Add<LikePattern>("firn_like_pattern");
