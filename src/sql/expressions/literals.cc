@@ -118,7 +118,7 @@ Type TypeOfTime(const Expr& expr, TypeKind kind) {
 
 Typed JsonLiteral(const Expr& expr) {
   natives::JsonReader reader(expr.text);
-  reader.Next();
+  if (!reader.NextItem()) RefuseLiteral(expr, "json");
   std::string json = reader.Print(natives::JsonReader::Keys::kSorted);
   if (reader.Next() != natives::JsonReader::Token::kEnd) RefuseLiteral(expr, "json");
   return Literal(std::move(json), Type::Of(kJson));

@@ -227,12 +227,15 @@ class Registry {
 
 // Each is in the file of its name.
 void AddBinary(Registry& registry);
+void AddCasts(Registry& registry);
 void AddDates(Registry& registry);
 void AddDateTexts(Registry& registry);
 void AddFormat(Registry& registry);
 void AddJson(Registry& registry);
 void AddLists(Registry& registry);
+void AddJsonCasts(Registry& registry);
 void AddMaths(Registry& registry);
+void AddOperators(Registry& registry);
 void AddRegexps(Registry& registry);
 void AddStrings(Registry& registry);
 void AddUrls(Registry& registry);

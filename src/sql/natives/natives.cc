@@ -81,12 +81,15 @@ void Register(duckdb_connection connection, const Native& native) {
 Registry AllNatives() {
   Registry registry;
   AddBinary(registry);
+  AddCasts(registry);
   AddDates(registry);
   AddDateTexts(registry);
   AddFormat(registry);
   AddJson(registry);
   AddLists(registry);
+  AddJsonCasts(registry);
   AddMaths(registry);
+  AddOperators(registry);
   AddRegexps(registry);
   AddStrings(registry);
   AddUrls(registry);
