@@ -21,9 +21,11 @@ def same_cell(got, wanted, type_name):
         return got == wanted
     if type_name in ("double", "real"):  # Sums and mathematical libraries may differ in the last digit.
         return float(wanted) != 0 and math.isclose(float(got), float(wanted), rel_tol=1e-13)
+    if "time" in type_name:  # Athena prints at least milliseconds.
+        got, wanted = (re.sub(r"(:\d\d)(?:\.0+\b|(\.\d*?[1-9])0+\b)", r"\1\2", text) for text in (got, wanted))
     if "map(" in type_name:  # Trino's protocol loses the order of entries.
         return sorted(re.split(r", |[][{}]", got)) == sorted(re.split(r", |[][{}]", wanted))
-    return False
+    return got == wanted
 
 
 def same_rows(got, answer):
