@@ -6,7 +6,8 @@
 namespace firn::api {
 
 Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-                 sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options)
+                 sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics,
+                 const GatewayOptions& options)
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
       s3tables_(catalog, maintenance, storage, reception_),

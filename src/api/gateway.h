@@ -24,7 +24,8 @@ struct GatewayOptions {
 class Gateway final : public http::Handler {
  public:
   Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics, const GatewayOptions& options);
+          sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics,
+          const GatewayOptions& options);
 
   http::Response Handle(const http::Request& request) override;
   http::Response Refuse(const http::Request& request, const Error& error) override;

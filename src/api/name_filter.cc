@@ -25,7 +25,8 @@ std::string WithHiveStars(const std::string& expression) {
 
 void Check(UErrorCode status) {
   if (status == U_REGEX_TIME_OUT) Fail(Code::kInvalid, "the Expression takes too long to match");
-  if (status > U_ZERO_ERROR) Fail(Code::kInvalid, "the Expression is not a regular expression: {}", u_errorName(status));
+  if (status > U_ZERO_ERROR)
+    Fail(Code::kInvalid, "the Expression is not a regular expression: {}", u_errorName(status));
 }
 
 }  // namespace

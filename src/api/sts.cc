@@ -37,7 +37,8 @@ http::Response Sts::Handle(const http::Request& request, Trace& trace) {
   const auto [caller, body] = reception_.BySignature(request, trace);
   const http::Fields form = http::ParseForm(body.text);
   const std::string_view action = form.Find("Action").value_or(request.query.Get("Action"));
-  if (action != "GetCallerIdentity") Fail(Code::kNotImplemented, "the action \"{}\" is not implemented", Excerpt(action));
+  if (action != "GetCallerIdentity")
+    Fail(Code::kNotImplemented, "the action \"{}\" is not implemented", Excerpt(action));
   trace.operation = "GetCallerIdentity";
   aws::XmlWriter out("GetCallerIdentityResponse", kNamespace);
   out.Begin("GetCallerIdentityResult").Add("Arn", caller.arn).Add("UserId", caller.account);

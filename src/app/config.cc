@@ -112,9 +112,8 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"query-results-mib", "N", "16384", "Disk for stored results, of which one may take half; the oldest make room",
      [](Config& config, const std::string& text) { config.query_results_bytes = Number(text, 1, 1 << 30) << 20; }},
     {"query-results-hours", "N", "24", "How long a result is stored",
-     [](Config& config, const std::string& text) {
-       config.query_results_period = std::chrono::hours(Number(text, 1, 1080));
-     }},
+     [](Config& config,
+        const std::string& text) { config.query_results_period = std::chrono::hours(Number(text, 1, 1080)); }},
     {"root-access-key-id", "", "", "", SetKeyId},
     {"root-secret-access-key", "", "", "", SetSecret},
 });

@@ -152,7 +152,8 @@ void Serve(const Config& config, const std::function<void(const std::string& url
                                .spill_bytes = config.query_spill_bytes});
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
-  api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, metrics, {config.region, config.domains});
+  api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, metrics,
+                       {config.region, config.domains});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);

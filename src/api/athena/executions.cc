@@ -16,7 +16,8 @@ constexpr size_t kMaxParameters = 10'000;
 // Reuse is a permission, which Firn never needs: the statistics say that the query ran.
 void CheckReuse(const Json& reuse) {
   reuse.AllowOnly({"ResultReuseByAgeConfiguration"});
-  if (const auto by_age = reuse.Find("ResultReuseByAgeConfiguration")) by_age->AllowOnly({"Enabled", "MaxAgeInMinutes"});
+  if (const auto by_age = reuse.Find("ResultReuseByAgeConfiguration"))
+    by_age->AllowOnly({"Enabled", "MaxAgeInMinutes"});
 }
 
 void StartQueryExecution(const Call& call, JsonWriter& out) {
@@ -61,7 +62,8 @@ void WriteStatus(const Execution& execution, JsonWriter& out) {
 void WriteTimeline(const Call& call, const Execution& execution, JsonWriter& out) {
   const Instant end = execution.ended_at.value_or(call.executions.Now());
   const int64_t total = std::max<int64_t>((end - execution.submitted_at).count(), 0);
-  const int64_t queued = std::min(execution.started_at ? (*execution.started_at - execution.submitted_at).count() : total, total);
+  const int64_t queued =
+      std::min(execution.started_at ? (*execution.started_at - execution.submitted_at).count() : total, total);
   const int64_t output = std::min(execution.output_ms, total - queued);
   out.Member("TotalExecutionTimeInMillis", total).Member("QueryQueueTimeInMillis", queued);
   out.Member("EngineExecutionTimeInMillis", total - queued - output);

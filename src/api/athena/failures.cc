@@ -38,8 +38,8 @@ constexpr auto kKinds = std::to_array<Kind>({
 void WriteAthenaError(const sql::Execution& execution, JsonWriter& out) {
   const std::string reason = execution.reason.value_or("");
   const std::string_view name = SplitOnce(reason, ':').first;
-  const auto* found =
-      std::ranges::find_if(kKinds, [&](const Kind& kind) { return std::ranges::count(Split(kind.names, ' '), name) > 0; });
+  const auto* found = std::ranges::find_if(
+      kKinds, [&](const Kind& kind) { return std::ranges::count(Split(kind.names, ' '), name) > 0; });
   const Kind& kind = found == kKinds.end() ? kOtherUserError : *found;
   out.BeginObject("AthenaError").Member("ErrorCategory", kind.category).Member("ErrorType", kind.type);
   out.Member("Retryable", execution.retryable).Member("ErrorMessage", reason).EndObject();

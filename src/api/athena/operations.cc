@@ -50,7 +50,8 @@ void ReadOutput(const Json& configuration, sql::OutputSettings& output) {
   }
   if (const std::optional<Json> acl = configuration.Find("AclConfiguration")) {
     acl->AllowOnly({"S3AclOption"});
-    if (acl->Get<std::string_view>("S3AclOption") != kOwnerControl) acl->Reject(fmt::format("must be {}", kOwnerControl));
+    if (acl->Get<std::string_view>("S3AclOption") != kOwnerControl)
+      acl->Reject(fmt::format("must be {}", kOwnerControl));
     output.owner_has_control = true;
   }
 }

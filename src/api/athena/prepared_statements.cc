@@ -45,7 +45,8 @@ void BatchGetPreparedStatement(const Call& call, JsonWriter& out) {
   out.BeginArray("PreparedStatements");
   for (const Json& item : BoundedItems(call.body.At("PreparedStatementNames"), 256)) {
     const std::string name = json_rpc::BoundedText(item, 1, 256);
-    if (const auto found = call.executions.prepared().Find(call.caller, group, name, "athena:BatchGetPreparedStatement")) {
+    if (const auto found =
+            call.executions.prepared().Find(call.caller, group, name, "athena:BatchGetPreparedStatement")) {
       Write(*found, group, out);
     } else {
       missing.push_back(name);
@@ -61,7 +62,8 @@ void BatchGetPreparedStatement(const Call& call, JsonWriter& out) {
 
 void DeletePreparedStatement(const Call& call, JsonWriter& /*out*/) {
   const std::string name = NameOf(call);
-  if (!call.executions.prepared().Delete(call.caller, call.WorkGroup(), name)) sql::FailForLackOf(name, call.WorkGroup());
+  if (!call.executions.prepared().Delete(call.caller, call.WorkGroup(), name))
+    sql::FailForLackOf(name, call.WorkGroup());
 }
 
 void ListPreparedStatements(const Call& call, JsonWriter& out) {

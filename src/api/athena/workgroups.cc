@@ -31,7 +31,8 @@ void ReadSettings(const Json& settings, WorkGroup& group) {
   }
   if (const auto version = settings.Find("EngineVersion")) {
     version->AllowOnly({"SelectedEngineVersion", "EffectiveEngineVersion"});
-    if (const auto selected = version->Find("SelectedEngineVersion")) group.engine_version = ReadEngineVersion(*selected);
+    if (const auto selected = version->Find("SelectedEngineVersion"))
+      group.engine_version = ReadEngineVersion(*selected);
   }
 }
 

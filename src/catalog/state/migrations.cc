@@ -119,8 +119,8 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
-constexpr std::array kMigrations = {kCatalog,           jobs::kSchema, kReferenceSchema,
-                                    kMaintenanceSchema, kTierSchema,   kGlueSchema, kQuerySchema};
+constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema, kMaintenanceSchema,
+                                    kTierSchema, kGlueSchema,   kQuerySchema};
 
 }  // namespace
 

@@ -141,7 +141,8 @@ std::string ResultPrinter::CsvLine(const ResultRow& row, bool is_header) const {
   std::string line;
   for (size_t i = 0; i < row.size(); ++i) {
     if (i > 0) line += ',';
-    if (const auto& cell = row[i]) iceberg::AppendCsvField(line, *cell, is_header || columns_[i].type == "varchar", format);
+    if (const auto& cell = row[i])
+      iceberg::AppendCsvField(line, *cell, is_header || columns_[i].type == "varchar", format);
   }
   return line;
 }

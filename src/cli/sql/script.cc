@@ -13,7 +13,8 @@ std::string_view SkipBlanks(std::string_view text) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
     if (text.starts_with("--")) {
       text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
-    } else if (const size_t end = text.starts_with("/*") ? text.find("*/", 2) : std::string_view::npos; end != std::string_view::npos) {
+    } else if (const size_t end = text.starts_with("/*") ? text.find("*/", 2) : std::string_view::npos;
+               end != std::string_view::npos) {
       text.remove_prefix(end + 2);
     } else if (text.starts_with("\uFEFF")) {
       text.remove_prefix(std::string_view("\uFEFF").size());

@@ -15,7 +15,8 @@ namespace {
 constexpr Millis kPollPatience{250};
 
 bool Writes(const Statement& statement) {
-  if (const auto* explain = std::get_if<Explain>(&statement.body)) return explain->analyze && Writes(*explain->statement);
+  if (const auto* explain = std::get_if<Explain>(&statement.body))
+    return explain->analyze && Writes(*explain->statement);
   return !std::holds_alternative<Query>(statement.body) && !std::holds_alternative<Show>(statement.body) &&
          !std::holds_alternative<Describe>(statement.body);
 }
@@ -167,7 +168,8 @@ catalog::Page<std::string> Executions::List(const access::Caller& caller, const 
 }
 
 ResultReader Executions::OpenResult(const Execution& execution, ResultReader::Place start) const {
-  if (!execution.ended_at) Fail(Code::kInvalid, "Query has not yet finished. Current state: {}", NameOf(execution.state));
+  if (!execution.ended_at)
+    Fail(Code::kInvalid, "Query has not yet finished. Current state: {}", NameOf(execution.state));
   if (execution.state != ExecutionState::kSucceeded) {
     Fail(Code::kInvalid, "Query did not finish successfully. Final query state: {}", NameOf(execution.state));
   }
@@ -182,7 +184,8 @@ void Executions::DeleteWorkGroup(const access::Caller& caller, const WorkGroupNa
   if (group.name == kPrimaryWorkGroup) Fail(Code::kInvalid, "the primary workgroup cannot be deleted");
   history_.Forget(group, [&](db::Transaction& txn, int64_t executions) {
     if (!recursive && executions + PreparedStatements::Count(txn, group) > 0) {
-      Fail(Code::kNotEmpty, "WorkGroup {} is not empty; RecursiveDeleteOption deletes it with its contents", group.name);
+      Fail(Code::kNotEmpty, "WorkGroup {} is not empty; RecursiveDeleteOption deletes it with its contents",
+           group.name);
     }
     WorkGroups::Erase(txn, group);
   });

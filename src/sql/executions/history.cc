@@ -49,7 +49,8 @@ History::History(const catalog::Context& context, const std::string& folder, con
     : context_(context),
       results_(File::EnsureFolder(folder)),
       retention_(retention),
-      chore_("cannot keep the history of queries", kSweepInterval, [this](const std::stop_token& stop) { Tend(stop); }) {
+      chore_("cannot keep the history of queries", kSweepInterval,
+             [this](const std::stop_token& stop) { Tend(stop); }) {
   FailInterrupted();
 }
 
@@ -146,9 +147,9 @@ catalog::Page<std::string> History::List(const WorkGroupName& group, const catal
     }
   }
   context_.database.Read([&](db::Transaction& txn) {
-    for (db::Row& row :
-         txn.Query("SELECT serial, id FROM executions WHERE workgroup = $1 AND serial < $2 ORDER BY serial DESC LIMIT $3",
-                   {arn, *before, request.limit + 1})) {
+    for (db::Row& row : txn.Query(
+             "SELECT serial, id FROM executions WHERE workgroup = $1 AND serial < $2 ORDER BY serial DESC LIMIT $3",
+             {arn, *before, request.limit + 1})) {
       ids.insert({row.Integer(), row.Text()});
     }
   });

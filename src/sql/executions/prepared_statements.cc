@@ -42,10 +42,10 @@ int64_t PreparedStatements::Count(db::Transaction& txn, const WorkGroupName& gro
 
 void PreparedStatements::Put(const access::Caller& caller, const WorkGroupName& group,
                              const PreparedStatement& statement, Mode mode) {
-  const bool replaces = mode == Mode::kUpdate ||
-                        (mode == Mode::kEither && context_.database.Read([&](db::Transaction& txn) {
-                          return FindRow(txn, group, statement.name).has_value();
-                        }));
+  const bool replaces =
+      mode == Mode::kUpdate || (mode == Mode::kEither && context_.database.Read([&](db::Transaction& txn) {
+        return FindRow(txn, group, statement.name).has_value();
+      }));
   context_.authorizer.Check(caller, replaces ? "athena:UpdatePreparedStatement" : "athena:CreatePreparedStatement",
                             group.AsResource());
   Check(statement);
