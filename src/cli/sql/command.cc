@@ -105,7 +105,7 @@ int Sql(const Request& request) {
   script.Add(request.query.value_or(""));
   const Outcome outcome = request.query ? RunWhole(script, runner, /*at_end=*/true) : RunInput(runner);
   if (outcome == Outcome::kCancelled) return kInterrupted;
-  return outcome == Outcome::kFailed ? kFailed : kSucceeded;
+  return outcome == Outcome::kError ? kFailed : kSucceeded;
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ Outcome StatementRunner::Run(const std::string& statement) {
     return Obey(word, Trim(std::string_view(statement).substr(std::min(space + 1, statement.size()))));
   } catch (const Error& error) {
     Report(error.what());
-    return Outcome::kFailed;
+    return Outcome::kError;
   }
 }
 
@@ -94,7 +94,7 @@ Outcome StatementRunner::Execute(const std::string& statement) {
   const client::QueryStatus status = Await(id);
   const double seconds = SecondsSince(start);
   if (!status.reason.empty()) Report(status.reason);
-  if (status.state != "SUCCEEDED") return status.state == "CANCELLED" ? Outcome::kCancelled : Outcome::kFailed;
+  if (status.state != "SUCCEEDED") return status.state == "CANCELLED" ? Outcome::kCancelled : Outcome::kError;
 
   std::string summary = "Done";
   // With a reason, it took effect but may have no result.

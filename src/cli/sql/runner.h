@@ -13,7 +13,7 @@ std::string CatalogFor(std::string_view name);
 // Runs statements and the shell's own commands, and prints what comes of them.
 class StatementRunner {
  public:
-  enum class Outcome { kDone, kFailed, kCancelled, kQuit };
+  enum class Outcome { kDone, kError, kCancelled, kQuit };
 
   struct Settings {
     client::QueryContext context;

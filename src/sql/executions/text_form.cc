@@ -45,7 +45,7 @@ void AppendTime(std::string& out, int64_t micros_of_day, int64_t nanos, int prec
   Append(out, "{:02}:{:02}:{:02}.{:06}{:03}", micros_of_day / kMicrosPerHour, micros_of_day / kMicrosPerMinute % 60,
          micros_of_day / kMicrosPerSecond % 60, micros_of_day % kMicrosPerSecond, nanos);
   const int digits = std::clamp(precision, kMilliDigits, nanos == 0 ? kMicroDigits : kNanoDigits);
-  out.resize(out.size() - static_cast<size_t>(kNanoDigits - digits));
+  out.erase(out.size() - static_cast<size_t>(kNanoDigits - digits));
 }
 
 void AppendDecimal(std::string& out, const arrow::Decimal128& unscaled, size_t scale) {
