@@ -65,6 +65,8 @@ struct TableRead {
   size_t handle = 0;
   std::vector<size_t> columns;  // Indexes of the Relation's columns, ascending. May be empty.
   iceberg::Expression filter;   // Rows that fail it may be left out, and need not be.
+  // The table is the only source of its SELECT, and every row that passes `filter` passes that SELECT's WHERE.
+  bool filter_is_exact = false;
 };
 
 struct OutputColumn {
