@@ -32,7 +32,9 @@ bool HasAggregate(const Expr& expr) {
   });
 }
 
-bool AnyHasAggregate(const std::vector<SortKey>& keys) { return std::ranges::any_of(keys, HasAggregate, &SortKey::value); }
+bool AnyHasAggregate(const std::vector<SortKey>& keys) {
+  return std::ranges::any_of(keys, HasAggregate, &SortKey::value);
+}
 
 }  // namespace
 

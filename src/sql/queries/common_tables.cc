@@ -85,8 +85,10 @@ Rows CommonTables::Recursion(const Query& operation, const Table& self, const Ro
     types.push_back(fields[i].column->type);
     const Type& stepped = step.fields[i].column->type;
     if (!CanCoerce(stepped, types[i])) {
-      Refuse("TYPE_MISMATCH", at, "recursion step relation output type ({}) is not coercible to recursion base "
-             "relation output type ({}) at column {}", stepped.Name(), types[i].Name(), i + 1);
+      Refuse("TYPE_MISMATCH", at,
+             "recursion step relation output type ({}) is not coercible to recursion base "
+             "relation output type ({}) at column {}",
+             stepped.Name(), types[i].Name(), i + 1);
     }
     if (!operation.all) RequireGroupable(types[i], "UNION", at);
   }
@@ -97,9 +99,9 @@ Rows CommonTables::Recursion(const Query& operation, const Table& self, const Ro
   const Typed within_limit = Render(
       fmt::format("(NOT $fails($1 > {0}, 'NOT_SUPPORTED: Recursion depth limit exceeded ({0})'))", kMaxRecursionSteps),
       {next_depth}, Type::Boolean(), at);
-  const std::string next = translation.Extend(
-      translation.AsSource(Coerced(step, types, translation, at).sql),
-      {fmt::format("(SELECT max({}) + 1 FROM {}) AS {}", depth.sql, self.name, next_depth.sql)});
+  const std::string next =
+      translation.Extend(translation.AsSource(Coerced(step, types, translation, at).sql),
+                         {fmt::format("(SELECT max({}) + 1 FROM {}) AS {}", depth.sql, self.name, next_depth.sql)});
   Rows rows = Repeat(self.rows, translation, at);
   rows.sql = fmt::format(
       "WITH RECURSIVE {0}({1}, {2}) AS (SELECT *, 0 FROM {3} UNION ALL SELECT * FROM {4} WHERE {5}) "
@@ -117,7 +119,8 @@ std::optional<Rows> CommonTables::Reference(const std::string& name, Position at
     Refuse("MISSING_COLUMN_ALIASES", at, "missing column aliases in recursive WITH query");
   }
   if (table.state == Table::State::kBeforeStep || (table.state == Table::State::kInStep && table.references > 0)) {
-    Refuse("INVALID_RECURSIVE_REFERENCE", at, "a recursive query may refer to itself once, in the last part of a UNION");
+    Refuse("INVALID_RECURSIVE_REFERENCE", at,
+           "a recursive query may refer to itself once, in the last part of a UNION");
   }
   ++table.references;
   Translation& translation = environment_.translation;

@@ -45,7 +45,8 @@ iceberg::Value Evaluate(const Typed& constant, const Translation& translation, P
   if (constant.literal) return *constant.literal;
   if (constant.type.Is(TypeKind::kUnknown)) return {};
   const auto& evaluate = translation.context().evaluate;
-  if (constant.needs != Needs::kNothing || !evaluate) Refuse("EXPRESSION_NOT_CONSTANT", at, "a constant is needed here");
+  if (constant.needs != Needs::kNothing || !evaluate)
+    Refuse("EXPRESSION_NOT_CONSTANT", at, "a constant is needed here");
   return ValueOf(evaluate(SelectOf(constant)), constant.type);
 }
 

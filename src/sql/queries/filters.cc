@@ -109,7 +109,8 @@ class Finder {
 
   Expression Comparison(const Operands& operands, size_t index, std::string_view op, bool truth) {
     const Subject& subject = operands.subject;
-    std::optional<Expression> filter = subject.Compared(truth ? op : Opposite(op), operands.values[index], operands.common);
+    std::optional<Expression> filter =
+        subject.Compared(truth ? op : Opposite(op), operands.values[index], operands.common);
     const bool floating = subject.field->type.IsFloatingPoint();
     exact_ = exact_ && filter && !floating;
     if (!filter) return {};
@@ -126,9 +127,11 @@ class Finder {
 
   std::optional<Expression> Binary(const Expr& test, bool truth) {
     const bool mirrored = LooksConstant(test.children[0]);
-    const auto operands = OperandsOf(test.children[mirrored ? 1 : 0], std::span(test.children).subspan(mirrored ? 0 : 1, 1));
+    const auto operands =
+        OperandsOf(test.children[mirrored ? 1 : 0], std::span(test.children).subspan(mirrored ? 0 : 1, 1));
     if (!operands) return std::nullopt;
-    if (test.kind == Kind::kComparison) return Comparison(*operands, 0, mirrored ? Mirrored(test.text) : test.text, truth);
+    if (test.kind == Kind::kComparison)
+      return Comparison(*operands, 0, mirrored ? Mirrored(test.text) : test.text, truth);
     if (iceberg::IsNull(operands->values[0])) return NullTest(operands->subject, !truth);
     Expression values = Comparison(*operands, 0, "<>", truth);
     if (!truth) return values;
@@ -160,7 +163,8 @@ class Finder {
     const bool only_prefix = pattern.find_first_not_of('%', wildcard) == std::string::npos;
     if (wildcard == 0 || (!only_prefix && !truth)) return std::nullopt;
     exact_ = exact_ && only_prefix;
-    return Expression{truth ? Op::kStartsWith : Op::kNotStartsWith, operands->subject.field->id, {pattern.substr(0, wildcard)}};
+    return Expression{
+        truth ? Op::kStartsWith : Op::kNotStartsWith, operands->subject.field->id, {pattern.substr(0, wildcard)}};
   }
 
   std::optional<Expression> Test(const Expr& test, bool truth) {

@@ -95,7 +95,8 @@ class JoinTranslator {
     std::vector<std::string> tests;
     for (const Identifier& name : join_.using_columns) {
       if (std::ranges::count(fields_, AsciiLower(name.text), &Field::key) > 0) {
-        Refuse("DUPLICATE_COLUMN_NAME", name.at, "Column '{}' appears multiple times in USING clause", Excerpt(name.text));
+        Refuse("DUPLICATE_COLUMN_NAME", name.at, "Column '{}' appears multiple times in USING clause",
+               Excerpt(name.text));
       }
       Column& left = TakeUsingColumn(name, left_.fields, "left");
       Column& right = TakeUsingColumn(name, right_.fields, "right");

@@ -110,8 +110,9 @@ Rows Combine(const Query& operation, std::vector<Rows> operands, Translation& tr
   }
   if (compares) result.UseAll();
   const std::string word = fmt::format("{}{}", WordOf(operation.kind), operation.all ? " ALL" : "");
-  result.sql = fmt::format("SELECT * FROM {}({})", translation.AsSource(Chain(operands, word, operation.kind != Kind::kExcept)),
-                           ColumnList(result.fields));
+  result.sql =
+      fmt::format("SELECT * FROM {}({})", translation.AsSource(Chain(operands, word, operation.kind != Kind::kExcept)),
+                  ColumnList(result.fields));
   return result;
 }
 

@@ -14,7 +14,7 @@ namespace firn::sql::queries {
 struct Sieve {
   std::vector<iceberg::Expression> filters;
   std::vector<const Sieve*> references;
-  int generation = 0;  // How many WITH queries lie between it and the table.
+  int generation = 0;         // How many WITH queries lie between it and the table.
   std::optional<bool> exact;  // As in TableRead. Settled by the SELECT that names the table.
 
   iceberg::Expression Filter() const;

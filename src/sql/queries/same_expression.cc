@@ -20,7 +20,8 @@ void AppendOrder(const std::vector<SortKey>& keys, std::string& shape) {
 
 // All of a call's clauses but the expressions in them.
 std::string ShapeOf(const CallClauses& clauses) {
-  std::string shape = fmt::format("{} {} {} ", clauses.distinct, clauses.filter.has_value(), static_cast<int>(clauses.nulls));
+  std::string shape =
+      fmt::format("{} {} {} ", clauses.distinct, clauses.filter.has_value(), static_cast<int>(clauses.nulls));
   AppendOrder(clauses.order_by, shape);
   if (!clauses.over) return shape;
   const Window& window = *clauses.over;
@@ -64,8 +65,8 @@ class Matcher {
     if (a.kind == Kind::kLambda) {
       for (const std::string& name : a.names) bound_.push_back(AsciiLower(name));
     }
-    const bool same = std::ranges::equal(OperandsOf(a), OperandsOf(b),
-                                         [&](const Expr* x, const Expr* y) { return Same(*x, *y); });
+    const bool same =
+        std::ranges::equal(OperandsOf(a), OperandsOf(b), [&](const Expr* x, const Expr* y) { return Same(*x, *y); });
     bound_.resize(outside);
     return same;
   }

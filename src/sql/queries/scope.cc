@@ -15,7 +15,8 @@ using Kind = Expr::Kind;
 using Path = std::span<const std::string>;
 
 bool HasQualifier(const Field& field, Path prefix) {
-  return prefix.size() <= field.qualifier.size() && std::equal(prefix.rbegin(), prefix.rend(), field.qualifier.rbegin());
+  return prefix.size() <= field.qualifier.size() &&
+         std::equal(prefix.rbegin(), prefix.rend(), field.qualifier.rbegin());
 }
 
 bool Matches(const Field& field, Path path) {
@@ -176,7 +177,9 @@ std::optional<Typed> QueryScope::Substitute(const Expr& expr) {
   if (expr.kind == Kind::kParameter) return ReadParameter(expr);
   if (expr.kind != Kind::kGrouping) return ReadName(expr);
   if (aggregation_ == nullptr) {
-    Refuse(feeds_ != nullptr ? "NESTED_AGGREGATION" : windows_ != nullptr ? "MISSING_GROUP_BY" : "EXPRESSION_NOT_SCALAR",
+    Refuse(feeds_ != nullptr     ? "NESTED_AGGREGATION"
+           : windows_ != nullptr ? "MISSING_GROUP_BY"
+                                 : "EXPRESSION_NOT_SCALAR",
            expr.at, "GROUPING needs a GROUP BY before it, and cannot be within an aggregate");
   }
   return aggregation_->Grouping(expr, WithOutputs(nullptr));
@@ -187,7 +190,8 @@ Scope& QueryScope::InputOf(const Expr& call) {
   if (window ? windows_ == nullptr : aggregation_ == nullptr) {
     if (feeds_ != nullptr && !window) Refuse("NESTED_AGGREGATION", call.at, "Cannot nest aggregations");
     if (feeds_ != nullptr || (window && (in_window_ || aggregation_ != nullptr))) {
-      Refuse("NESTED_WINDOW", call.at, "A window function cannot be in HAVING, an aggregate or another window function");
+      Refuse("NESTED_WINDOW", call.at,
+             "A window function cannot be in HAVING, an aggregate or another window function");
     }
     Refuse("EXPRESSION_NOT_SCALAR", call.at, "{} cannot contain aggregations or window functions", clause_);
   }

@@ -55,7 +55,10 @@ class SelectTranslator {
     if (windows_.definitions().empty()) rows.prunable = input_.prunable;
     if (select_.distinct) MakeDistinct(rows);
     const bool ordered = !keys.empty() || query_.limit || query_.offset;
-    rows.sql = fmt::format("SELECT {}{} FROM {}", select_.distinct ? "DISTINCT " : ordered ? "*, " : "",
+    rows.sql = fmt::format("SELECT {}{} FROM {}",
+                           select_.distinct ? "DISTINCT "
+                           : ordered        ? "*, "
+                                            : "",
                            Join(definitions_, ", "), from);
     if (!ordered) return rows;
     from = translation_.Extend(translation_.AsSource(rows.sql), order_windows_.definitions());
@@ -165,7 +168,8 @@ class SelectTranslator {
       if (Repeats(key, seen, *output_items_[i])) return outputs_[i].column;
     }
     if (!select_.distinct) return nullptr;
-    Refuse("EXPRESSION_NOT_IN_DISTINCT", key.at, "For SELECT DISTINCT, ORDER BY expressions must appear in select list");
+    Refuse("EXPRESSION_NOT_IN_DISTINCT", key.at,
+           "For SELECT DISTINCT, ORDER BY expressions must appear in select list");
   }
 
   std::string SortColumn(const Expr& key) {

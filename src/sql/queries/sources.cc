@@ -65,8 +65,8 @@ void RenameFields(const std::vector<Identifier>& names, std::vector<Field>& fiel
   if (names.empty()) return;
   std::erase_if(fields, [](const Field& field) { return field.hidden; });
   if (names.size() != fields.size()) {
-    Refuse("MISMATCHED_COLUMN_ALIASES", at, "Column alias list has {} entries but relation has {} columns", names.size(),
-           fields.size());
+    Refuse("MISMATCHED_COLUMN_ALIASES", at, "Column alias list has {} entries but relation has {} columns",
+           names.size(), fields.size());
   }
   for (size_t i = 0; i < names.size(); ++i) fields[i] = Field(names[i].text, *fields[i].column);
 }

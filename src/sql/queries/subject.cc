@@ -48,7 +48,8 @@ std::optional<Subject> MemberOf(std::optional<Subject> row, std::string_view nam
   }
   for (size_t i = 0; i < row->type.children.size(); ++i) {
     const Type& member = row->type.children[i];
-    if (EqualsIgnoringCase(member.field, name)) return Subject{&row->field->type.fields[i], member, Rounding::kNone, true};
+    if (EqualsIgnoringCase(member.field, name))
+      return Subject{&row->field->type.fields[i], member, Rounding::kNone, true};
   }
   return std::nullopt;
 }
@@ -91,7 +92,8 @@ class Line {
     } else if (!number) {
       return std::nullopt;
     }
-    if (!number && subject.rounding != Rounding::kYearNumber) return IsPointInTime(common) ? std::optional(line) : std::nullopt;
+    if (!number && subject.rounding != Rounding::kYearNumber)
+      return IsPointInTime(common) ? std::optional(line) : std::nullopt;
     if (!IsExactNumber(common) || common.scale < stored.scale) return std::nullopt;
     line.factor_ = PowerOfTen(common.scale - stored.scale);
     return line;
@@ -180,9 +182,10 @@ bool IsStorable(const iceberg::Value& value, const Type& common, Stored stored) 
     case Stored::kDouble:
       return common.IsFloating() && !iceberg::IsNan(value);
     case Stored::kFloat:
-      return common.Is(TypeKind::kReal) ? !iceberg::IsNan(value)
-                                        : common.IsFloating() && std::abs(std::get<double>(value)) <= std::numeric_limits<float>::max() &&
-                                              static_cast<float>(std::get<double>(value)) == std::get<double>(value);
+      return common.Is(TypeKind::kReal)
+                 ? !iceberg::IsNan(value)
+                 : common.IsFloating() && std::abs(std::get<double>(value)) <= std::numeric_limits<float>::max() &&
+                       static_cast<float>(std::get<double>(value)) == std::get<double>(value);
     default:
       return false;
   }
@@ -208,7 +211,8 @@ std::optional<Subject> Subject::Of(const Expr& expr, const Sieve& table, const Q
   if (expr.children.empty() || expr.clauses) return std::nullopt;
   const auto operand = [&] { return Of(expr.children.back(), table, scope); };
   const auto calls = [&](std::string_view name, size_t count) {
-    return (expr.kind == Kind::kCall || expr.kind == Kind::kExtract) && expr.text == name && expr.children.size() == count;
+    return (expr.kind == Kind::kCall || expr.kind == Kind::kExtract) && expr.text == name &&
+           expr.children.size() == count;
   };
   if (expr.kind == Kind::kField) return MemberOf(operand(), expr.text);
   if (calls("date", 1)) return Rounded(operand(), Rounding::kDay, Type::Date());
@@ -228,9 +232,11 @@ std::optional<Subject> Subject::Of(const Expr& expr, const Sieve& table, const Q
   return target.Is(TypeKind::kDate) ? Rounded(subject, Rounding::kDay, target) : std::nullopt;
 }
 
-std::optional<Expression> Subject::Compared(std::string_view op, const iceberg::Value& value, const Type& common) const {
+std::optional<Expression> Subject::Compared(std::string_view op, const iceberg::Value& value,
+                                            const Type& common) const {
   if (iceberg::IsNull(value)) return Expression{Op::kFalse};
-  if (const std::optional<Line> line = Line::Of(*this, common)) return line->Compare(field->id, op, PointOf(value, common));
+  if (const std::optional<Line> line = Line::Of(*this, common))
+    return line->Compare(field->id, op, PointOf(value, common));
   // Engines disagree on the order of UUIDs.
   const bool uuid = field->type.kind == Stored::kUuid && common.Is(TypeKind::kUuid) && (op == "=" || op == "<>");
   if (!uuid && !IsStorable(value, common, field->type.kind)) return std::nullopt;

@@ -23,7 +23,8 @@ struct Subject {
 
   // The filter for the rows where "subject op value" is true, when both are of the common type. The operator is one of
   // = <> < <= > >=. NaN is left to the caller. Nothing if no filter says just that.
-  std::optional<iceberg::Expression> Compared(std::string_view op, const iceberg::Value& value, const Type& common) const;
+  std::optional<iceberg::Expression> Compared(std::string_view op, const iceberg::Value& value,
+                                              const Type& common) const;
 };
 
 }  // namespace firn::sql::queries

@@ -46,7 +46,8 @@ class Membership {
     if (!member_.type.IsOrderable()) {
       Refuse("TYPE_MISMATCH", at_, "Type {} must be orderable for a quantified comparison", member_.type.Name());
     }
-    if (member_.type.IsNested()) Refuse("NOT_SUPPORTED", at_, "ANY and ALL are not supported on {}", member_.type.Name());
+    if (member_.type.IsNested())
+      Refuse("NOT_SUPPORTED", at_, "ANY and ALL are not supported on {}", member_.type.Name());
     const Typed value = translation_.NewColumn(value_.type, at_).Use();
     const Typed member = translation_.NewColumn(value_.type, at_).Use();
     std::vector<std::string> summary;
@@ -67,7 +68,8 @@ class Membership {
     if (op == "=" || op == "<>") test = fmt::format("{} {} {}", test, junction, against(all));
     const std::string is_empty = summarize("count(*) = 0");
     const std::string no_null = summarize(fmt::format("count(*) = count({})", member.sql));
-    const std::string members = translation_.AsSource(fmt::format("SELECT {} AS {} FROM {}", member_.sql, member.sql, source_));
+    const std::string members =
+        translation_.AsSource(fmt::format("SELECT {} AS {} FROM {}", member_.sql, member.sql, source_));
     return fmt::format(
         "(SELECT CASE WHEN {0} THEN {1} ELSE {2} {3} CASE WHEN {4} THEN {1} END END FROM {5} CROSS JOIN {6})", is_empty,
         all, test, junction, no_null, translation_.AsSource(fmt::format("SELECT {} AS {}", value_.sql, value.sql)),

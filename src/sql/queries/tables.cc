@@ -29,11 +29,13 @@ AsOf AsOfTravel(const TimeTravel& travel, const Environment& environment) {
   Typed point = TypeConstant(travel.value, environment, "AS OF");
   const Type type = point.type;
   const bool by_time = travel.kind == TimeTravel::Kind::kTimestamp;
-  const bool fits = by_time ? type.Is(TypeKind::kDate) || type.IsTimestamp() : type.IsIntegral() || type.Is(TypeKind::kVarchar);
+  const bool fits =
+      by_time ? type.Is(TypeKind::kDate) || type.IsTimestamp() : type.IsIntegral() || type.Is(TypeKind::kVarchar);
   if (!fits && !type.Is(TypeKind::kUnknown)) {
-    Refuse("TYPE_MISMATCH", at, "{}, not {}",
-           by_time ? "FOR TIMESTAMP needs a timestamp or a date" : "FOR VERSION needs a snapshot's id, a tag or a branch",
-           type.Name());
+    Refuse(
+        "TYPE_MISMATCH", at, "{}, not {}",
+        by_time ? "FOR TIMESTAMP needs a timestamp or a date" : "FOR VERSION needs a snapshot's id, a tag or a branch",
+        type.Name());
   }
   if (by_time && !type.IsTimestamp()) point = Coerce(std::move(point), Type::Timestamp(kMicroDigits), at);
   const iceberg::Value value = Evaluate(point, environment.translation, at);
@@ -98,7 +100,8 @@ Rows TranslateTable(const Source& table, const Environment& environment) {
   Translation& translation = environment.translation;
   const Name name = Qualified(table.name, environment.surroundings);
   translation.Spend(kUnitsPerName, name.at);
-  Relation relation = translation.relations().Resolve(name, table.travel ? AsOfTravel(*table.travel, environment) : AsOf{});
+  Relation relation =
+      translation.relations().Resolve(name, table.travel ? AsOfTravel(*table.travel, environment) : AsOf{});
   if (!relation.view) return translation.Read(name, std::move(relation));
   if (table.travel) Refuse("NOT_SUPPORTED", table.at, "a view has no versions");
   Rows rows = TranslateViewText(*relation.view, name, environment);

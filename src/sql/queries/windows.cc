@@ -19,9 +19,10 @@ std::string CheckedOffset(const Typed& offset, Position at) {
   if (offset.literal && std::holds_alternative<int64_t>(*offset.literal) && std::get<int64_t>(*offset.literal) >= 0) {
     return offset.sql;
   }
-  return Render("CASE WHEN $fails($1 IS NULL OR $1 < 0, 'INVALID_WINDOW_FRAME: Window frame offset must not be "
-                "negative or null') THEN NULL ELSE $1 END",
-                {offset}, offset.type, at)
+  return Render(
+             "CASE WHEN $fails($1 IS NULL OR $1 < 0, 'INVALID_WINDOW_FRAME: Window frame offset must not be "
+             "negative or null') THEN NULL ELSE $1 END",
+             {offset}, offset.type, at)
       .sql;
 }
 
@@ -36,8 +37,8 @@ class FramePrinter {
 
   std::string Text() const {
     constexpr std::string_view kUnits[] = {"ROWS", "RANGE", "GROUPS"};
-    return fmt::format("{} BETWEEN {} AND {}", kUnits[static_cast<size_t>(frame_.unit)], BoundText(frame_.start, start_),
-                       BoundText(frame_.end, end_));
+    return fmt::format("{} BETWEEN {} AND {}", kUnits[static_cast<size_t>(frame_.unit)],
+                       BoundText(frame_.start, start_), BoundText(frame_.end, end_));
   }
 
  private:
@@ -66,7 +67,8 @@ class FramePrinter {
                (key.type.Is(TypeKind::kTimestampTz) && key.type.zone != kUtc)) {
       Refuse(key.type.IsTimestamp() || key.type.Is(TypeKind::kTime) ? "NOT_SUPPORTED" : "TYPE_MISMATCH", at,
              "A RANGE frame with an offset is not supported for this sort key of type {}", key.type.Name());
-    } else if (!offset.IsInterval() || !(key.type.Is(TypeKind::kDate) || key.type.IsTimestamp() || key.type == offset)) {
+    } else if (!offset.IsInterval() ||
+               !(key.type.Is(TypeKind::kDate) || key.type.IsTimestamp() || key.type == offset)) {
       Refuse("TYPE_MISMATCH", at, "A RANGE offset of type {} does not fit a sort key of type {}", offset.Name(),
              key.type.Name());
     }

@@ -207,10 +207,9 @@ std::optional<Expr> AcceptSpecialCall(Cursor& in) {
   for (const char* name : {"json_array", "json_exists", "json_object", "json_query", "json_value"}) in.Decline(name);
   if (in.Sees("listagg")) return ReadListagg(in);
   static constexpr std::pair<std::string_view, void (*)(Cursor&, Expr&)> kForms[] = {
-      {"cast", ReadCast},         {"try_cast", ReadCast},       {"extract", ReadExtract},
-      {"position", ReadPosition}, {"substring", ReadSubstring}, {"trim", ReadTrim},
-      {"normalize", ReadNormalize}, {"row", ReadRow},           {"grouping", ReadGrouping},
-      {"exists", ReadExists}};
+      {"cast", ReadCast},           {"try_cast", ReadCast}, {"extract", ReadExtract},     {"position", ReadPosition},
+      {"substring", ReadSubstring}, {"trim", ReadTrim},     {"normalize", ReadNormalize}, {"row", ReadRow},
+      {"grouping", ReadGrouping},   {"exists", ReadExists}};
   for (const auto& [name, read] : kForms) {
     if (!in.Sees(name)) continue;
     Expr call = Node(Kind::kCall, in.Take().at, std::string(name));

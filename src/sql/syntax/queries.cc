@@ -41,7 +41,8 @@ GroupingElement ReadGroupingElement(Cursor& in) {
     element.sets.push_back(ReadGroupingSet(in));
     return element;
   }
-  if (element.kind == GroupingElement::Kind::kSets || !in.Accept("( )")) element.sets = in.BracketedList(ReadGroupingSet);
+  if (element.kind == GroupingElement::Kind::kSets || !in.Accept("( )"))
+    element.sets = in.BracketedList(ReadGroupingSet);
   return element;
 }
 

@@ -116,7 +116,9 @@ Body ReadShow(Cursor& in) {
   return show;
 }
 
-bool SeesEnd(const Cursor& in, size_t ahead = 0) { return in.Peek(ahead).kind == Token::Kind::kEnd || in.Sees(";", ahead); }
+bool SeesEnd(const Cursor& in, size_t ahead = 0) {
+  return in.Peek(ahead).kind == Token::Kind::kEnd || in.Sees(";", ahead);
+}
 
 Body ReadDescribe(Cursor& in) {
   Describe describe;
@@ -186,12 +188,10 @@ Body ReadBody(Cursor& in) {
     if (!phrase.starts_with("describe") || in.SeesIdentifier(2)) in.Decline(phrase);
   }
   static constexpr std::pair<std::string_view, Body (*)(Cursor&)> kStatements[] = {
-      {"insert", ReadInsert},   {"update", ReadUpdate},     {"delete", ReadDelete},
-      {"merge", ReadMerge},     {"create", ReadCreate},     {"alter", ReadAlter},
-      {"drop", ReadDrop},       {"show", ReadShow},         {"describe", ReadDescribe},
-      {"desc", ReadDescribe},   {"explain", ReadExplain},   {"optimize", ReadOptimize},
-      {"vacuum", ReadVacuum},   {"prepare", ReadPrepare},   {"execute", ReadExecute},
-      {"deallocate", ReadDeallocate}};
+      {"insert", ReadInsert},     {"update", ReadUpdate},   {"delete", ReadDelete},   {"merge", ReadMerge},
+      {"create", ReadCreate},     {"alter", ReadAlter},     {"drop", ReadDrop},       {"show", ReadShow},
+      {"describe", ReadDescribe}, {"desc", ReadDescribe},   {"explain", ReadExplain}, {"optimize", ReadOptimize},
+      {"vacuum", ReadVacuum},     {"prepare", ReadPrepare}, {"execute", ReadExecute}, {"deallocate", ReadDeallocate}};
   for (const auto& [word, read] : kStatements) {
     if (in.Accept(word)) return read(in);
   }

@@ -182,8 +182,8 @@ struct Source {
 };
 
 struct SelectItem {
-  std::optional<Expr> value;  // Absent in a bare *.
-  bool star = false;          // *, t.* or (a row).*
+  std::optional<Expr> value;        // Absent in a bare *.
+  bool star = false;                // *, t.* or (a row).*
   std::vector<Identifier> aliases;  // At most one, unless it is a star.
   Position at;
 };
