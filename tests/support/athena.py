@@ -9,6 +9,12 @@ from botocore.exceptions import ClientError
 
 from support.server import REGION
 
+# Takes hours, and next to no memory.
+ENDLESS = (
+    "WITH n AS (SELECT x FROM UNNEST(sequence(1, 10000)) t(x))"
+    " SELECT max(a.x * b.x + c.x % a.x) AS x FROM n a, n b, n c"
+)
+
 PARSERS = {
     "boolean": lambda text: text == "true",
     **dict.fromkeys(["tinyint", "smallint", "integer", "bigint"], int),
@@ -88,6 +94,9 @@ class Athena:
         while (execution := self.execution(execution_id))["Status"]["State"] in ("QUEUED", "RUNNING"):
             assert time.monotonic() < deadline, f"still running: {execution['Query']}"
         return execution
+
+    def state(self, execution_id):
+        return self.execution(execution_id)["Status"]["State"]
 
     def result(self, execution_id):
         execution = self.wait(execution_id)
