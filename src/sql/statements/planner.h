@@ -1,0 +1,74 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+
+#include "sql/engine/engine.h"
+#include "sql/statements/system_table.h"
+
+namespace firn::sql::statements {
+
+// Hidden columns of every table. The first is not UTF-8, so that only Firn's own trees can name it.
+inline constexpr std::string_view kTaskName = "\xFF";
+inline constexpr std::string_view kPositionName = "$pos";
+inline constexpr std::string_view kRowIdName = "$row_id";  // From format version 3.
+
+// What a name in a query stands for: a system table, or a table as of some time.
+struct Binding {
+  std::vector<iceberg::Field> fields;  // Of the Relation's columns.
+  std::optional<SystemTable> system;
+  const catalog::Pin* pin = nullptr;
+  iceberg::TableMetadata metadata;              // Its current schema is that of the time.
+  std::optional<iceberg::SnapshotId> snapshot;  // Absent for the head.
+};
+
+struct Read {
+  const Binding& table;
+  iceberg::ScanPlan files;
+};
+
+struct Plan {
+  Translated query;
+  std::vector<Read> reads;  // One for each of the query's.
+};
+
+// One try at a statement that reads rows. It sees each table in one version, whose files stay while it lives.
+class Planner final : public Relations {
+ public:
+  explicit Planner(Context& context);
+
+  // The table that the statement changes.
+  const catalog::Pin& Target(const Name& name);
+
+  // With `stored_as`, the result is converted as for storing it in these fields.
+  Translated Translate(const Query& query, const iceberg::Schema* stored_as = nullptr);
+  // Also finds the files to read.
+  Plan Prepare(const Query& query, const iceberg::Schema* stored_as = nullptr);
+  // With a schema, in the forms of iceberg::ToArrow. The result must not outlive the planner.
+  std::unique_ptr<iceberg::BatchSource> Run(const Plan& plan, const iceberg::Schema* schema = nullptr);
+
+  std::vector<std::string> TableIds() const;
+  bool HasExpanded(const Name& view) const { return views_.contains(view.parts); }
+
+  Relation Resolve(const Name& name, const AsOf& as_of) override;
+
+ private:
+  const catalog::Pin& Hold(const Name& name, const catalog::TableRecord& record);
+  Relation Bind(Binding binding, size_t visible);
+  Relation BindSystem(std::optional<SystemTable> table, const Name& name, const AsOf& as_of);
+  Relation BindTable(const catalog::Pin& pin, const Name& name, const AsOf& as_of);
+  std::string Select(const TableRead& use, const Read& read);
+
+  Context& context_;
+  std::map<std::vector<std::string>, catalog::Pin> pins_;  // By qualified name.
+  std::set<std::vector<std::string>> views_;
+  std::deque<Binding> bindings_;                           // By handle.
+  Job job_;
+};
+
+// The lines of EXPLAIN.
+std::vector<std::string> LinesOf(const Context& context, const Plan& plan);
+void PrintPlan(const Context& context, const Plan& plan);
+
+}  // namespace firn::sql::statements
