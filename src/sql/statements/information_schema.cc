@@ -78,7 +78,8 @@ class Lister {
     };
     if (record.kind == Kind::kView) {
       for (const RelationColumn& column : Load(record).columns) add(column.name, column.type.Name(), {});
-    } else if (const auto version = context_->catalog.tables.Load(context_->caller, record.name).version) {
+    } else {
+      const auto version = context_->catalog.tables.Load(context_->caller, record.name).version;
       for (const iceberg::Field& field : version->metadata.CurrentSchema().fields) {
         const std::optional<Type> type = FromIceberg(field.type);
         add(field.name, type ? type->Name() : DdlTypeOf(field.type), field);

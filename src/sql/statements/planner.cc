@@ -82,9 +82,7 @@ Planner::Planner(Context& context)
 
 const catalog::Pin& Planner::Hold(const Name& name, const catalog::TableRecord& record) {
   if (const auto held = pins_.find(name.parts); held != pins_.end()) return held->second;
-  catalog::Pin pin = context_.catalog.pins.Hold(record);
-  if (!pin.version) Refuse("ICEBERG_MISSING_METADATA", name.at, "Table '{}' has no schema yet", TextOf(name));
-  return pins_.emplace(name.parts, std::move(pin)).first->second;
+  return pins_.emplace(name.parts, context_.catalog.pins.Hold(record)).first->second;
 }
 
 const catalog::Pin& Planner::Target(const Name& name) {

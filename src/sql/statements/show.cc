@@ -52,9 +52,7 @@ Lines NamesIn(const Context& context, const Name& database, std::optional<Kind> 
 }
 
 TableMetadata Load(const Context& context, const Name& name) {
-  const auto version = context.catalog.versions.Current(context.Get(name, Kind::kTable, catalog::kLoadActions));
-  if (!version) Refuse("ICEBERG_MISSING_METADATA", name.at, "Table '{}' has no schema yet", TextOf(name));
-  return version->metadata;
+  return context.catalog.versions.Current(context.Get(name, Kind::kTable, catalog::kLoadActions))->metadata;
 }
 
 bool IsView(const Context& context, const Name& name) {
