@@ -105,7 +105,7 @@ std::string_view NameOf(Code code) {
     case Code::kConflict:
       return "ICEBERG_COMMIT_ERROR";
     case Code::kOutcomeUnknown:  // Clients repeat a statement after the name above, which could double its rows.
-      return "ICEBERG_COMMIT_STATE_UNKNOWN";
+      return "OUTCOME_UNKNOWN";
     case Code::kNoSuchObject:
       return "ICEBERG_MISSING_DATA";
     case Code::kCorrupt:
