@@ -18,7 +18,11 @@ using Updates = std::vector<iceberg::Update>;
 class Alteration {
  public:
   Alteration(const iceberg::TableMetadata& table, Position at)
-      : table_(table), at_(at), schema_(table.CurrentSchema()), spec_(table.DefaultSpec()), last_(table.last_column_id) {}
+      : table_(table),
+        at_(at),
+        schema_(table.CurrentSchema()),
+        spec_(table.DefaultSpec()),
+        last_(table.last_column_id) {}
 
   Updates operator()(const RenameTable&) { return {}; }
 
@@ -80,7 +84,8 @@ class Alteration {
     iceberg::RemoveProperties removal;
     for (const Identifier& key : unset.keys) {
       const std::string name = table_.properties.contains(key.text) ? key.text : ToIcebergName(key);
-      if (name == iceberg::property::kFormatVersion) Refuse("INVALID_TABLE_PROPERTY", key.at, "{} cannot be unset", name);
+      if (name == iceberg::property::kFormatVersion)
+        Refuse("INVALID_TABLE_PROPERTY", key.at, "{} cannot be unset", name);
       removal.names.push_back(name);
     }
     return {removal};
@@ -134,7 +139,8 @@ class Alteration {
 
   Updates Rename(Field& field, const Identifier& to) const {
     if (EqualsIgnoringCase(field.name, to.text)) return {};
-    if (FindColumn(schema_.fields, to.text)) Refuse("COLUMN_ALREADY_EXISTS", to.at, "Column '{}' already exists", to.text);
+    if (FindColumn(schema_.fields, to.text))
+      Refuse("COLUMN_ALREADY_EXISTS", to.at, "Column '{}' already exists", to.text);
     CheckNoPartitionFieldIsNamed(to, field.id);
     return FollowInProperties(std::exchange(field.name, to.text), to.text);
   }
@@ -158,7 +164,8 @@ class Alteration {
 
   void CheckNoPartitionFieldIsNamed(const Identifier& name, FieldId but_of) const {
     for (const PartitionField& part : spec_.fields) {
-      if (part.name != name.text || (part.source_id == but_of && part.transform.kind == TransformKind::kIdentity)) continue;
+      if (part.name != name.text || (part.source_id == but_of && part.transform.kind == TransformKind::kIdentity))
+        continue;
       Refuse("COLUMN_ALREADY_EXISTS", name.at, "A partition field is named '{}'", name.text);
     }
   }

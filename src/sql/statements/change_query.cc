@@ -12,11 +12,14 @@ Expr Integer(size_t number) { return {.kind = Kind::kInteger, .text = std::to_st
 Expr Node(Kind kind, std::vector<Expr> children, Position at) {
   return {.kind = kind, .at = at, .children = std::move(children)};
 }
-Expr Element(Expr row, size_t index, Position at) { return Node(Kind::kSubscript, {std::move(row), Integer(index + 1)}, at); }
+Expr Element(Expr row, size_t index, Position at) {
+  return Node(Kind::kSubscript, {std::move(row), Integer(index + 1)}, at);
+}
 
 Expr Path(const std::vector<std::string>& parts, Position at) {
   Expr path{.kind = Kind::kIdentifier, .at = at, .text = parts[0]};
-  for (size_t i = 1; i < parts.size(); ++i) path = {.kind = Kind::kField, .at = at, .text = parts[i], .children = {path}};
+  for (size_t i = 1; i < parts.size(); ++i)
+    path = {.kind = Kind::kField, .at = at, .text = parts[i], .children = {path}};
   return path;
 }
 
@@ -187,7 +190,8 @@ ChangeQuery QueryOf(const Merge& merge, const Name& name, const iceberg::TableMe
   }
   cases.children.emplace_back();
 
-  Source inner{.kind = Source::Kind::kSubquery, .at = at, .alias = Identifier{"changes"}, .column_aliases = {{"choice"}}};
+  Source inner{
+      .kind = Source::Kind::kSubquery, .at = at, .alias = Identifier{"changes"}, .column_aliases = {{"choice"}}};
   std::vector<Expr> packed = {std::move(cases)};
   std::vector<Expr> outer;
   for (const Expr& value : builder.values()) {

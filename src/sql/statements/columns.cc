@@ -43,7 +43,8 @@ std::optional<size_t> FindColumn(const std::vector<Field>& fields, std::string_v
 
 size_t GetColumn(const std::vector<Field>& fields, const Identifier& name) {
   const auto is_it = [&](const Field& one) { return EqualsIgnoringCase(one.name, name.text); };
-  if (std::ranges::count_if(fields, is_it) > 1) Refuse("AMBIGUOUS_NAME", name.at, "Column '{}' is ambiguous", name.text);
+  if (std::ranges::count_if(fields, is_it) > 1)
+    Refuse("AMBIGUOUS_NAME", name.at, "Column '{}' is ambiguous", name.text);
   const std::optional<size_t> index = FindColumn(fields, name.text);
   if (!index) Refuse("COLUMN_NOT_FOUND", name.at, "Column '{}' does not exist", Excerpt(name.text));
   return *index;
@@ -97,7 +98,8 @@ std::vector<OutputColumn> NamedColumns(std::vector<OutputColumn> columns, const 
     std::string& name = columns[i].name;
     name = AsciiLower(names.empty() ? name : names[i].text);
     if (name.empty()) Refuse("MISSING_COLUMN_NAME", at, "Column name not specified at position {}", i + 1);
-    if (!seen.insert(name).second) Refuse("DUPLICATE_COLUMN_NAME", at, "Column name '{}' specified more than once", name);
+    if (!seen.insert(name).second)
+      Refuse("DUPLICATE_COLUMN_NAME", at, "Column name '{}' specified more than once", name);
     if (columns[i].type.Is(TypeKind::kUnknown)) Refuse("COLUMN_TYPE_UNKNOWN", at, "Column type is unknown: {}", name);
   }
   return columns;
@@ -110,25 +112,28 @@ iceberg::PartitionField PartitionFieldOf(const PartitionTerm& term, const iceber
     source = &fields[GetColumn(fields, {part, term.at})];
   }
   FIRN_CHECK(source != nullptr);
-  const auto transform =
-      iceberg::Transform::Parse(term.argument > 0 ? fmt::format("{}[{}]", term.transform, term.argument) : term.transform);
+  const auto transform = iceberg::Transform::Parse(
+      term.argument > 0 ? fmt::format("{}[{}]", term.transform, term.argument) : term.transform);
   try {
     transform.CheckSource(schema, source->id);
   } catch (const Error& error) {
     Refuse("INVALID_TABLE_PROPERTY", term.at, "Cannot partition by '{}': {}", source->name, error.what());
   }
-  return {.source_id = source->id, .name = DottedName(schema, source->id) + UsualSuffix(transform), .transform = transform};
+  return {
+      .source_id = source->id, .name = DottedName(schema, source->id) + UsualSuffix(transform), .transform = transform};
 }
 
 void AppendPartitionField(iceberg::PartitionSpec& spec, iceberg::PartitionField field, const iceberg::Schema& schema,
                           Position at) {
   for (const iceberg::PartitionField& other : spec.fields) {
-    if (other.name != field.name && (other.source_id != field.source_id || other.transform != field.transform)) continue;
+    if (other.name != field.name && (other.source_id != field.source_id || other.transform != field.transform))
+      continue;
     Refuse("INVALID_TABLE_PROPERTY", at, "The table is already partitioned by '{}'", other.name);
   }
   // Other engines allow a column's name only for its identity.
   const std::optional<size_t> namesake = FindColumn(schema.fields, field.name);
-  if (namesake && (field.transform.kind != TransformKind::kIdentity || schema.fields[*namesake].id != field.source_id)) {
+  if (namesake &&
+      (field.transform.kind != TransformKind::kIdentity || schema.fields[*namesake].id != field.source_id)) {
     Refuse("INVALID_TABLE_PROPERTY", at, "The partition field '{}' would have the name of a column", field.name);
   }
   spec.fields.push_back(std::move(field));

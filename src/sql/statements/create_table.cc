@@ -50,7 +50,8 @@ class StagedTable final : public iceberg::TableHandle {
 };
 
 TableDefinition Define(iceberg::Schema schema, const std::vector<PartitionTerm>& partitioning,
-                       const std::vector<Property>& properties, const std::optional<std::string>& comment, Position at) {
+                       const std::vector<Property>& properties, const std::optional<std::string>& comment,
+                       Position at) {
   TableDefinition definition{.schema = std::move(schema), .properties = ToIcebergProperties(properties)};
   for (const PartitionTerm& term : partitioning) {
     AppendPartitionField(definition.spec, PartitionFieldOf(term, definition.schema), definition.schema, term.at);
@@ -117,7 +118,8 @@ iceberg::Schema SchemaOf(const std::vector<OutputColumn>& columns, Position at) 
 // Whoever may create tables may learn that a name is taken.
 bool IsTaken(const Context& context, const Name& name) {
   try {
-    context.catalog.finder.NewTable(context.caller, context.TableOf(name), catalog::Kind::kTable, catalog::kCreateActions);
+    context.catalog.finder.NewTable(context.caller, context.TableOf(name), catalog::Kind::kTable,
+                                    catalog::kCreateActions);
     return false;
   } catch (const Error& error) {
     if (error.code() != Code::kAlreadyExists) throw;
@@ -125,7 +127,8 @@ bool IsTaken(const Context& context, const Name& name) {
   }
 }
 
-void CreateUnlessTaken(const Context& context, const Name& name, bool if_not_exists, const std::function<void()>& create) {
+void CreateUnlessTaken(const Context& context, const Name& name, bool if_not_exists,
+                       const std::function<void()>& create) {
   if (!IsTaken(context, name)) {
     try {
       return create();
@@ -133,22 +136,26 @@ void CreateUnlessTaken(const Context& context, const Name& name, bool if_not_exi
       if (error.code() != Code::kAlreadyExists || !IsTaken(context, name)) throw;
     }
   }
-  if (!if_not_exists) Refuse("TABLE_ALREADY_EXISTS", name.at, "Table '{}' already exists", TextOf(context.Qualified(name)));
+  if (!if_not_exists)
+    Refuse("TABLE_ALREADY_EXISTS", name.at, "Table '{}' already exists", TextOf(context.Qualified(name)));
 }
 
 void CreateFromQuery(Context& context, const CreateTableAs& create) {
   const Options options = ReadOptions(create.properties);
   const Position at = create.query.at;
   Planner planner(context);
-  const iceberg::Schema schema = SchemaOf(NamedColumns(planner.Translate(create.query).columns, create.columns, at), at);
-  const TableDefinition definition = Define(schema, options.partitioning, options.properties, create.comment, create.name.at);
+  const iceberg::Schema schema =
+      SchemaOf(NamedColumns(planner.Translate(create.query).columns, create.columns, at), at);
+  const TableDefinition definition =
+      Define(schema, options.partitioning, options.properties, create.comment, create.name.at);
   const Plan plan = planner.Prepare(create.query, &schema);
   if (context.explains) return PrintPlan(context, plan);
 
   StagedTable table(context, context.TableOf(create.name), definition, options.location);
   Draft draft(context, table, table.metadata(), false);
   const iceberg::Schema& stored = draft.schema();
-  const int64_t rows = create.with_data ? draft.WriteAll(*planner.Run(plan, &stored), InOrder(stored.fields.size())) : 0;
+  const int64_t rows =
+      create.with_data ? draft.WriteAll(*planner.Run(plan, &stored), InOrder(stored.fields.size())) : 0;
   if (!draft.Commit()) table.Commit({});
   context.report.update_count = rows;
 }
@@ -158,8 +165,10 @@ void CreateFromQuery(Context& context, const CreateTableAs& create) {
 void Run(Context& context, const CreateTable& create) {
   iceberg::Schema schema;
   iceberg::FieldId last;
-  for (const ColumnDefinition& column : create.columns) AppendColumn(schema.fields, FieldOf(column), last, column.name.at);
-  const TableDefinition definition = Define(schema, create.partitioning, create.properties, create.comment, create.name.at);
+  for (const ColumnDefinition& column : create.columns)
+    AppendColumn(schema.fields, FieldOf(column), last, column.name.at);
+  const TableDefinition definition =
+      Define(schema, create.partitioning, create.properties, create.comment, create.name.at);
   CreateUnlessTaken(context, create.name, create.if_not_exists, [&] {
     context.catalog.commits.Create(context.caller, context.TableOf(create.name), definition, {}, {}, create.location);
   });

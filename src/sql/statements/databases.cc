@@ -15,7 +15,8 @@ StringMap MapOf(const std::vector<Property>& properties) {
 
 void Run(Context& context, const CreateDatabase& create) {
   const auto [bucket, database] = context.DatabaseOf(create.name);
-  if (database == kInformationSchema) Refuse("SCHEMA_ALREADY_EXISTS", create.name.at, "Schema '{}' is built in", database);
+  if (database == kInformationSchema)
+    Refuse("SCHEMA_ALREADY_EXISTS", create.name.at, "Schema '{}' is built in", database);
   StringMap properties = MapOf(create.properties);
   if (create.comment) properties[std::string(catalog::kCommentProperty)] = *create.comment;
   if (create.location) properties[std::string(catalog::kLocationProperty)] = *create.location;

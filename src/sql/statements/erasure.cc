@@ -23,7 +23,9 @@ const Snapshot* Head(const TableMetadata& table) { return HeadOf(table, std::str
 bool TellsValues(const TableMetadata& table, const iceberg::DataFile& file) {
   using enum iceberg::TransformKind;
   const std::vector<iceberg::PartitionField>& parts = SpecOf(table, file.spec_id).fields;
-  const auto keeps_value = [](const auto& part) { return part.transform.kind == kIdentity || part.transform.kind == kTruncate; };
+  const auto keeps_value = [](const auto& part) {
+    return part.transform.kind == kIdentity || part.transform.kind == kTruncate;
+  };
   const auto is_telling = [&](const iceberg::ColumnMetrics& column) {
     const bool is_derived = std::ranges::any_of(parts, [&](const iceberg::PartitionField& part) {
       return part.source_id == column.id && part.transform.kind >= kYear && part.transform.kind <= kHour;
@@ -33,7 +35,8 @@ bool TellsValues(const TableMetadata& table, const iceberg::DataFile& file) {
   return std::ranges::any_of(parts, keeps_value) || std::ranges::any_of(file.metrics, is_telling);
 }
 
-bool RemembersRemovedFiles(iceberg::FileIo& io, const TableMetadata& table, const std::vector<ManifestFile>& manifests) {
+bool RemembersRemovedFiles(iceberg::FileIo& io, const TableMetadata& table,
+                           const std::vector<ManifestFile>& manifests) {
   bool remembers = false;
   for (const ManifestFile& manifest : manifests) {
     if (remembers || manifest.deleted.files == 0) continue;
@@ -73,7 +76,8 @@ std::vector<std::string> HoldersOfOldRows(const Context& context, const catalog:
   std::set<iceberg::SnapshotId> named;
   for (const auto& [name, ref] : table.refs) {
     named.insert(ref.snapshot_id);
-    if (head == nullptr || ref.snapshot_id != head->id) holders.push_back(fmt::format("the {} {}", ref.TypeName(), name));
+    if (head == nullptr || ref.snapshot_id != head->id)
+      holders.push_back(fmt::format("the {} {}", ref.TypeName(), name));
   }
   if (table.snapshots.size() > named.size()) {
     holders.push_back(fmt::format("{} earlier snapshots that have not expired", table.snapshots.size() - named.size()));

@@ -14,15 +14,22 @@ namespace {
 using Op = iceberg::Expression::Op;
 
 std::string_view WordsOf(const iceberg::Expression& filter) {
-  static const std::map<Op, std::string_view> kWords = {
-      {Op::kTrue, "true"},        {Op::kFalse, "false"},
-      {Op::kAnd, " AND "},        {Op::kOr, " OR "},
-      {Op::kIsNull, "IS NULL"},   {Op::kNotNull, "IS NOT NULL"},
-      {Op::kIsNan, "IS NAN"},     {Op::kNotNan, "IS NOT NAN"},
-      {Op::kLess, "<"},           {Op::kLessOrEqual, "<="},
-      {Op::kGreater, ">"},        {Op::kGreaterOrEqual, ">="},
-      {Op::kIn, "IN"},            {Op::kNotIn, "NOT IN"},
-      {Op::kStartsWith, "STARTS WITH"}, {Op::kNotStartsWith, "DOES NOT START WITH"}};
+  static const std::map<Op, std::string_view> kWords = {{Op::kTrue, "true"},
+                                                        {Op::kFalse, "false"},
+                                                        {Op::kAnd, " AND "},
+                                                        {Op::kOr, " OR "},
+                                                        {Op::kIsNull, "IS NULL"},
+                                                        {Op::kNotNull, "IS NOT NULL"},
+                                                        {Op::kIsNan, "IS NAN"},
+                                                        {Op::kNotNan, "IS NOT NAN"},
+                                                        {Op::kLess, "<"},
+                                                        {Op::kLessOrEqual, "<="},
+                                                        {Op::kGreater, ">"},
+                                                        {Op::kGreaterOrEqual, ">="},
+                                                        {Op::kIn, "IN"},
+                                                        {Op::kNotIn, "NOT IN"},
+                                                        {Op::kStartsWith, "STARTS WITH"},
+                                                        {Op::kNotStartsWith, "DOES NOT START WITH"}};
   if (filter.values.size() == 1 && filter.op == Op::kIn) return "=";
   if (filter.values.size() == 1 && filter.op == Op::kNotIn) return "<>";
   return kWords.at(filter.op);
@@ -74,7 +81,8 @@ void DescribeFiles(const Context& context, const TableRead& use, const Read& rea
   catalog::TableFiles io(context.catalog.context.store, read.table.pin->table);
   const int64_t kept = std::ssize(read.files.tasks);
   const int64_t all = snapshot != nullptr ? CountDataFiles(io, *snapshot) : 0;
-  lines.push_back(fmt::format("  Manifests: {} kept, {} pruned", read.files.manifests_read, read.files.manifests_pruned));
+  lines.push_back(
+      fmt::format("  Manifests: {} kept, {} pruned", read.files.manifests_read, read.files.manifests_pruned));
   lines.push_back(fmt::format("  Files: {} kept, {} pruned", kept, all - kept));
   lines.push_back(fmt::format("  In the kept files: {} rows, {} bytes, {} delete files", rows, bytes, deletes.size()));
 }

@@ -73,8 +73,16 @@ class Lister {
   void Columns(const TableRecord& record, Rows& rows) const {
     int64_t place = 0;
     const auto add = [&](const std::string& name, const std::string& type, const iceberg::Field& field) {
-      rows.Add({catalog_, record.name.space, record.name.name, AsciiLower(name), ++place, field.write_default,
-                field.required ? "NO" : "YES", type, field.doc, {}});
+      rows.Add({catalog_,
+                record.name.space,
+                record.name.name,
+                AsciiLower(name),
+                ++place,
+                field.write_default,
+                field.required ? "NO" : "YES",
+                type,
+                field.doc,
+                {}});
     };
     if (record.kind == Kind::kView) {
       for (const RelationColumn& column : Load(record).columns) add(column.name, column.type.Name(), {});
@@ -88,7 +96,9 @@ class Lister {
   }
 
  private:
-  Relation Load(const TableRecord& view) const { return LoadView(*context_, {{catalog_, view.name.space, view.name.name}}); }
+  Relation Load(const TableRecord& view) const {
+    return LoadView(*context_, {{catalog_, view.name.space, view.name.name}});
+  }
 
   const Context* context_;
   std::string catalog_;
@@ -100,8 +110,9 @@ class Lister {
 std::optional<SystemTable> InformationTable(const Context& context, const Name& name) {
   const Lister lister(context, name);
   const auto of_each = [&](std::optional<Kind> kind, Lister::Writer write, std::string_view columns) {
-    return SystemTable{ParseSchema(fmt::format("table_catalog varchar, table_schema varchar, table_name varchar, {}", columns)),
-                       [=](const iceberg::Expression& filter) { return lister.ForEach(filter, kind, write); }};
+    return SystemTable{
+        ParseSchema(fmt::format("table_catalog varchar, table_schema varchar, table_name varchar, {}", columns)),
+        [=](const iceberg::Expression& filter) { return lister.ForEach(filter, kind, write); }};
   };
   const std::string& table = name.parts[2];
   if (table == "tables") return of_each(std::nullopt, &Lister::Table, "table_type varchar");

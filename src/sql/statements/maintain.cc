@@ -65,7 +65,8 @@ std::pair<catalog::TableId, Wishes> PlanOptimize(Context& context, const Optimiz
 
 Millis SnapshotAge(const Context& context, const catalog::Pin& table) {
   constexpr Millis kLongest = std::chrono::years(1000);
-  const Millis usual = std::chrono::hours(context.maintenance.StatusOf(table.table).configuration.snapshots.max_age_hours);
+  const Millis usual =
+      std::chrono::hours(context.maintenance.StatusOf(table.table).configuration.snapshots.max_age_hours);
   const Millis age(iceberg::property::Integer(table.version->metadata.properties, kSnapshotAgeProperty, usual.count()));
   if (age < Millis(0)) Refuse("INVALID_TABLE_PROPERTY", {}, "{} must be at least 0", kSnapshotAgeProperty);
   return std::min(age, kLongest);
@@ -91,7 +92,8 @@ void Run(Context& context, const Vacuum& vacuum) {
   // No pin may last, as it would keep the very files that are to go.
   const Millis age = SnapshotAge(context, context.catalog.pins.Hold(record));
   ForgetRemovedFiles(context, record, context.now - age);
-  const std::vector<Outcome> outcomes = Await(context, record.id, {.expire_older_than = age, .part = Wishes::Part::kCleanUp});
+  const std::vector<Outcome> outcomes =
+      Await(context, record.id, {.expire_older_than = age, .part = Wishes::Part::kCleanUp});
 
   const maintenance::Amount& erased = outcomes.at(1).before;
   std::vector<std::string> lines = {fmt::format("Expired {} snapshots", outcomes.at(0).snapshots_removed),
@@ -99,7 +101,8 @@ void Run(Context& context, const Vacuum& vacuum) {
   for (const Outcome& outcome : outcomes) {
     if (!outcome.note.empty()) lines.push_back("Note: " + outcome.note);
   }
-  for (const std::string& holder : HoldersOfOldRows(context, record)) lines.push_back("Old rows may remain in " + holder);
+  for (const std::string& holder : HoldersOfOldRows(context, record))
+    lines.push_back("Old rows may remain in " + holder);
   context.Print("report", lines);
 }
 

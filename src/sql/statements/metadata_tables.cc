@@ -143,7 +143,8 @@ class Inspector {
     std::vector<Cell> entries;
     for (const ColumnMetrics& column : file.metrics) {
       const iceberg::Field* field = table().CurrentSchema().Find(column.id);
-      if (field != nullptr && column.*bound) entries.insert(entries.end(), {column.id, BoundText(column.*bound, field->type)});
+      if (field != nullptr && column.*bound)
+        entries.insert(entries.end(), {column.id, BoundText(column.*bound, field->type)});
     }
     return Cell::Of(std::move(entries));
   }

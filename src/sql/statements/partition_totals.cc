@@ -79,7 +79,8 @@ iceberg::Partition PartitionTotals::InAllSpecs(const iceberg::DataFile& file) co
   const std::vector<iceberg::PartitionField>& own = SpecOf(table_, file.spec_id).fields;
   iceberg::Partition partition;
   for (const Field& field : partition_fields_) {
-    const auto index = static_cast<size_t>(std::ranges::find(own, field.id, &iceberg::PartitionField::id) - own.begin());
+    const auto index =
+        static_cast<size_t>(std::ranges::find(own, field.id, &iceberg::PartitionField::id) - own.begin());
     partition.push_back(index < std::min(own.size(), file.partition.size()) ? file.partition[index] : Value());
   }
   return partition;
@@ -112,7 +113,8 @@ void PartitionTotals::WriteTo(Rows& rows) const {
     if (!partition_fields_.empty()) row.insert(row.begin(), Cell::Of({total.partition.begin(), total.partition.end()}));
     std::vector<Cell> data;
     data.reserve(total.columns.size());
-    for (const Column& column : total.columns) data.push_back(Cell::Of({column.lower, column.upper, column.nulls, column.nans}));
+    for (const Column& column : total.columns)
+      data.push_back(Cell::Of({column.lower, column.upper, column.nulls, column.nans}));
     row.push_back(Cell::Of(std::move(data)));
     rows.Add(row);
   }

@@ -31,7 +31,8 @@ std::vector<iceberg::Field> HiddenFields(const TableMetadata& table) {
 }
 
 SnapshotId SnapshotOf(const TableMetadata& table, const AsOf& as_of) {
-  if (const auto* micros = std::get_if<int64_t>(&as_of)) return SnapshotAsOf(table, iceberg::FloorDivide(*micros, 1000));
+  if (const auto* micros = std::get_if<int64_t>(&as_of))
+    return SnapshotAsOf(table, iceberg::FloorDivide(*micros, 1000));
   if (const auto* id = std::get_if<SnapshotId>(&as_of)) {
     if (table.FindSnapshot(*id) == nullptr) Fail(Code::kInvalid, "the table has no snapshot {}", *id);
     return *id;
@@ -98,7 +99,8 @@ Relation Planner::Resolve(const Name& name, const AsOf& as_of) {
   if (!record) context_.RefuseAsAbsent(name, catalog::Kind::kTable);
   if (record->kind == catalog::Kind::kView) {
     if (dollar != std::string::npos) context_.RefuseAsAbsent(name, catalog::Kind::kTable);
-    if (as_of.index() > 0) Refuse("NOT_SUPPORTED", name.at, "'{}' is a view, and has no earlier versions", TextOf(name));
+    if (as_of.index() > 0)
+      Refuse("NOT_SUPPORTED", name.at, "'{}' is a view, and has no earlier versions", TextOf(name));
     views_.insert(name.parts);
     return LoadView(context_, name);
   }

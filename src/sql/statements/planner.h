@@ -63,7 +63,7 @@ class Planner final : public Relations {
   Context& context_;
   std::map<std::vector<std::string>, catalog::Pin> pins_;  // By qualified name.
   std::set<std::vector<std::string>> views_;
-  std::deque<Binding> bindings_;                           // By handle.
+  std::deque<Binding> bindings_;  // By handle.
   Job job_;
 };
 

@@ -31,7 +31,8 @@ void Analyze(Context& context, const Query& query) {
   std::vector<std::string> lines = LinesOf(context, plan);
   lines.push_back(fmt::format("Rows: {}", count));
   lines.push_back(fmt::format("Bytes scanned: {}", context.report.bytes_scanned));
-  lines.push_back(fmt::format("Time: {} ms, of which planning {} ms", time.count(), context.report.planning_time.count()));
+  lines.push_back(
+      fmt::format("Time: {} ms, of which planning {} ms", time.count(), context.report.planning_time.count()));
   context.Print("Query Plan", lines);
 }
 

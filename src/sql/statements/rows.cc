@@ -64,7 +64,8 @@ Rows::Rows(const iceberg::Schema& schema, std::vector<size_t> columns)
 Rows::~Rows() = default;
 
 void Rows::Add(const std::vector<Cell>& row) {
-  for (size_t i = 0; i < columns_.size(); ++i) Append(*builders_->columns[i], row.at(columns_[i]), kept_.fields[i].type);
+  for (size_t i = 0; i < columns_.size(); ++i)
+    Append(*builders_->columns[i], row.at(columns_[i]), kept_.fields[i].type);
   ++size_;
 }
 

@@ -94,7 +94,8 @@ Lines CreationOfTable(const Context& context, const Name& name) {
   Lines columns;
   for (const iceberg::Field& field : table.CurrentSchema().fields) {
     columns.push_back(fmt::format("  {} {}{}{}", QuoteForDdl(field.name), DdlTypeOf(field.type),
-                                  field.required ? " NOT NULL" : "", field.doc ? " COMMENT " + Quoted(*field.doc) : ""));
+                                  field.required ? " NOT NULL" : "",
+                                  field.doc ? " COMMENT " + Quoted(*field.doc) : ""));
   }
   std::string text =
       fmt::format("CREATE TABLE {}.{} (\n{})", QuoteForDdl(whole.space), QuoteForDdl(whole.name), Join(columns, ",\n"));
@@ -103,7 +104,8 @@ Lines CreationOfTable(const Context& context, const Name& name) {
   if (!terms.empty()) text += fmt::format("\nPARTITIONED BY ({})", Join(terms, ", "));
   if (IsDefaultCatalog(whole.bucket)) text += "\nLOCATION " + Quoted(table.location);
   Lines properties;
-  for (const auto& [key, value] : ShownProperties(table)) properties.push_back("  " + Quoted(key) + "=" + Quoted(value));
+  for (const auto& [key, value] : ShownProperties(table))
+    properties.push_back("  " + Quoted(key) + "=" + Quoted(value));
   return LinesOfText(fmt::format("{}\nTBLPROPERTIES (\n{}\n)", text, Join(properties, ",\n")));
 }
 
@@ -135,7 +137,8 @@ struct ShownColumn {
 std::vector<ShownColumn> ColumnsOf(const Context& context, const Name& name) {
   std::vector<ShownColumn> columns;
   if (IsView(context, name)) {
-    for (const RelationColumn& column : LoadView(context, name).columns) columns.push_back({column.name, column.type.Name()});
+    for (const RelationColumn& column : LoadView(context, name).columns)
+      columns.push_back({column.name, column.type.Name()});
     return columns;
   }
   const TableMetadata table = Load(context, name);
@@ -149,7 +152,8 @@ void DescribeLayout(const TableMetadata& table, Lines& lines) {
   lines.insert(lines.begin(), {"# Table schema:\t\t", "# col_name\tdata_type\tcomment"});
   lines.insert(lines.end(), {"\t\t", "# Partition spec:\t\t", "# field_name\tfield_transform\tcolumn_name"});
   for (const iceberg::PartitionField& field : LiveFields(table)) {
-    lines.push_back(fmt::format("{}\t{}\t{}", field.name, field.transform.Name(), DottedName(table.CurrentSchema(), field.source_id)));
+    lines.push_back(fmt::format("{}\t{}\t{}", field.name, field.transform.Name(),
+                                DottedName(table.CurrentSchema(), field.source_id)));
   }
 }
 
@@ -191,9 +195,9 @@ void Run(Context& context, const Describe& describe) {
   const TableMetadata table = Load(context, describe.name);
   DescribeLayout(table, lines);
   if (describe.formatted) {
-    lines.insert(lines.end(), {"\t\t", fmt::format("Name:\t{}\t", TextOf(context.Qualified(describe.name))),
-                               fmt::format("Location:\t{}\t", table.location), "\t\t", "# Table properties:\t\t",
-                               "# key\tvalue\t"});
+    lines.insert(lines.end(),
+                 {"\t\t", fmt::format("Name:\t{}\t", TextOf(context.Qualified(describe.name))),
+                  fmt::format("Location:\t{}\t", table.location), "\t\t", "# Table properties:\t\t", "# key\tvalue\t"});
     for (const std::string& line : PropertyLines(table)) lines.push_back(line + "\t");
   }
   context.Print("col_name", lines);

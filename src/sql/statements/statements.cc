@@ -42,7 +42,9 @@ Statement Unfold(Context& context, const Execute& execute) {
   return prepared;
 }
 
-void Run(Context& context, const Prepare& prepare) { context.session.workspace.Prepare(prepare.name.text, prepare.text); }
+void Run(Context& context, const Prepare& prepare) {
+  context.session.workspace.Prepare(prepare.name.text, prepare.text);
+}
 
 void Run(Context& context, const Deallocate& deallocate) {
   if (context.session.workspace.Deallocate(deallocate.name.text)) return;
@@ -146,9 +148,9 @@ struct Kinds {
   StatementKind operator()(const Deallocate&) const { return {"UTILITY", "DEALLOCATE"}; }
 
   StatementKind operator()(const Show& show) const {
-    constexpr std::array<std::string_view, 7> kByWhat = {
-        "SHOW_DATABASES",     "SHOW_TABLES",       "SHOW_VIEWS",      "SHOW_COLUMNS",
-        "SHOW_TBLPROPERTIES", "SHOW_CREATE_TABLE", "SHOW_CREATE_VIEW"};
+    constexpr std::array<std::string_view, 7> kByWhat = {"SHOW_DATABASES",  "SHOW_TABLES",        "SHOW_VIEWS",
+                                                         "SHOW_COLUMNS",    "SHOW_TBLPROPERTIES", "SHOW_CREATE_TABLE",
+                                                         "SHOW_CREATE_VIEW"};
     return {"UTILITY", kByWhat.at(static_cast<size_t>(show.what))};
   }
 };

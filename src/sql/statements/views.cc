@@ -16,7 +16,8 @@ constexpr std::string_view kDialect = "trino";
 // In a version's summary, as a JSON array. Iceberg's schema has fewer types.
 constexpr std::string_view kExactTypes = "firn.column-types";
 
-std::vector<RelationColumn> ColumnsOf(const iceberg::ViewMetadata& view, const iceberg::ViewVersion& version, Position at) {
+std::vector<RelationColumn> ColumnsOf(const iceberg::ViewMetadata& view, const iceberg::ViewVersion& version,
+                                      Position at) {
   const iceberg::Schema* schema = view.schemas.FindLast([&](const auto& one) { return one.id == version.schema_id; });
   if (schema == nullptr) Fail(Code::kCorrupt, "the view lacks its schema {}", version.schema_id);
   std::vector<std::string> exact;
@@ -27,7 +28,8 @@ std::vector<RelationColumn> ColumnsOf(const iceberg::ViewMetadata& view, const i
   std::vector<RelationColumn> columns;
   for (const iceberg::Field& field : schema->fields) {
     const bool is_exact = exact.size() == schema->fields.size();
-    columns.push_back({AsciiLower(field.name), is_exact ? ResolveType(ParseType(exact[columns.size()])) : TypeOf(field, at)});
+    columns.push_back(
+        {AsciiLower(field.name), is_exact ? ResolveType(ParseType(exact[columns.size()])) : TypeOf(field, at)});
   }
   return columns;
 }
@@ -40,7 +42,8 @@ iceberg::Type NearestStoredType(const Type& type) {
   }
 }
 
-iceberg::ViewChange DefinitionOf(const Context& context, const CreateView& create, const std::vector<OutputColumn>& columns) {
+iceberg::ViewChange DefinitionOf(const Context& context, const CreateView& create,
+                                 const std::vector<OutputColumn>& columns) {
   iceberg::Schema schema;
   iceberg::FieldId last;
   std::vector<std::string> types;
@@ -92,7 +95,8 @@ void Run(Context& context, const CreateView& create) {
   const catalog::TableName name = context.TableOf(create.name);
   Planner planner(context);
   const std::vector<OutputColumn> columns = NamedColumns(planner.Translate(create.query).columns, {}, create.query.at);
-  if (planner.HasExpanded(context.Qualified(create.name))) Refuse("VIEW_IS_RECURSIVE", at, "The view would read itself");
+  if (planner.HasExpanded(context.Qualified(create.name)))
+    Refuse("VIEW_IS_RECURSIVE", at, "The view would read itself");
   const iceberg::ViewChange change = DefinitionOf(context, create, columns);
 
   const auto holder = create.or_replace ? context.Find(create.name, catalog::kCommitActions) : std::nullopt;
