@@ -26,14 +26,15 @@ constexpr size_t kNameBytes = 16;
 constexpr int64_t kGroupRows = 122'880;
 constexpr int64_t kGroupBytes = 32 << 20;
 
-// The same values under names and types that DuckDB reads as they are.
-void Simplify(std::vector<iceberg::Field>& fields, iceberg::TypeKind parent) {
+// The same values under names, ids and types that DuckDB reads as they are.
+void Simplify(std::vector<iceberg::Field>& fields, iceberg::TypeKind parent, int32_t& last_id) {
   using enum iceberg::TypeKind;
   for (size_t index = 0; iceberg::Field & field : fields) {
+    field.id = iceberg::FieldId(++last_id);
     if (parent == kStruct) field.name = fmt::format("f{}", index++);
     if (parent != kMap) field.required = false;
     if (field.type.kind == kTimestampTzNs) field.type.kind = kTimestampNs;
-    Simplify(field.type.fields, field.type.kind);
+    Simplify(field.type.fields, field.type.kind, last_id);
   }
 }
 
@@ -142,7 +143,8 @@ std::optional<std::string> Inputs::Link(const std::string& location, const Rando
 std::string Inputs::Write(const iceberg::Schema& schema, size_t parts,
                           const std::function<void(size_t, const Emit&)>& part) {
   iceberg::Schema simple = schema;
-  Simplify(simple.fields, iceberg::TypeKind::kStruct);
+  int32_t last_id = 0;
+  Simplify(simple.fields, iceberg::TypeKind::kStruct, last_id);
   std::vector<std::string> names(std::min(parts, CoreCount()));
   for (std::string& name : names) name = NewUuid();
   std::string select = SelectAll(simple, names);
