@@ -79,8 +79,11 @@ std::vector<TableRecord> Locations::Vacate(TableRecord& newcomer) const {
     newcomer.has_erased = newcomer.has_erased || table.has_erased;
     if (table.state != State::kPurged) continue;
     try {
-      const Needs needs = references_.Settle(table.id, {});
-      if (!AllowsCollection(needs.version)) table.state = State::kDropped;
+      references_.CatchUp(table.id);
+      if (table.kind == Kind::kTable && table.metadata_location &&
+          !AllowsCollection(ReadTableFile(context_.store, *table.metadata_location, Blame::kStore))) {
+        table.state = State::kDropped;
+      }
     } catch (const Error& error) {
       // Nothing can be proven about its files, so they stay.
       if (!IsUnreadableFile(error)) throw;
