@@ -45,7 +45,8 @@ def start(server, bucket_arn, folder):
 def launch(folder):
     """Runs Trino with the plugins and catalogs in the folder, and gives its port."""
     home, port, log_file = installed("TRINO_HOME"), free_port(), folder / "trino.log"
-    (folder / "etc").mkdir(exist_ok=True)
+    for needed in ("etc", "plugin"):
+        (folder / needed).mkdir(exist_ok=True)
     settings = {
         "node.environment": "tests",
         "node.bind-ip": "127.0.0.1",
