@@ -48,8 +48,8 @@ Typed CastNested(Typed value, Type to, Position at) {
   if (to.Is(kArray)) return Render("list_transform($1, $2)", call);
   if (to.Is(kMap)) {
     return Render(
-        "CAST(map_from_entries(list_transform(map_entries($1), lambda #e: "
-        "struct_pack(k := $2(#e['key']), v := $3(#e['value'])))) AS ${result})",
+        "$_map_of_cast_pairs[array(row($2, $3))](list_transform(map_entries($1), lambda #e: "
+        "struct_pack(f0 := $2(#e['key']), f1 := $3(#e['value']))))",
         call);
   }
   std::vector<std::string> fields;

@@ -93,8 +93,8 @@ std::optional<std::string> FromJson(const Type& to) {
       return "list_transform(firn_unjson_elements($1), lambda #x: $cast[json, T0](#x))";
     case kMap:
       if (!CanBeKey(to.children[0])) return std::nullopt;
-      return "CAST(map_from_entries(list_transform(firn_unjson_members($1), lambda #member: "
-             "struct_pack(k := $cast[varchar, T0](#member[1]), v := $cast[json, T1](#member[2])))) AS ${result})";
+      return "$_map_of_cast_pairs[array(row(T0, T1))](list_transform(firn_unjson_members($1), lambda #member: "
+             "struct_pack(f0 := $cast[varchar, T0](#member[1]), f1 := $cast[json, T1](#member[2]))))";
     case kRow:
       return RowFromJson(to);
     default:

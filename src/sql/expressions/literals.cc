@@ -111,7 +111,7 @@ Type TypeOfTime(const Expr& expr, TypeKind kind) {
   if (!time && kind == kTime && expr.text.find_first_of("+-") != std::string::npos) {
     Refuse("NOT_SUPPORTED", expr.at, "The type time with time zone is not supported");
   }
-  if (!time) RefuseLiteral(expr, expr.type->name);
+  if (!time || time->was_skipped) RefuseLiteral(expr, expr.type->name);
   const std::string name = time->zone != nullptr ? "timestamp with time zone" : expr.type->name;
   return ResolveType({.name = name, .numbers = {std::ssize(time->fraction)}, .at = expr.at});
 }

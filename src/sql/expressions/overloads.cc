@@ -114,6 +114,15 @@ class Fitting {
   if (ConsumePrefix(name, "operator")) {
     Refuse("TYPE_MISMATCH", at, "Cannot apply operator {} to {}", name, Join(types, " and "));
   }
+  for (const Overload& overload : OverloadsOf(name)) {
+    for (size_t i = 0; overload.signature.Takes(operands.size()) && i < operands.size(); ++i) {
+      const Pattern& wanted = overload.signature.Parameter(i);
+      if (operands[i].lambda && wanted.kind == Pattern::Kind::kLambda &&
+          wanted.children.size() != operands[i].lambda_parameters + 1) {
+        Refuse("INVALID_PARAMETER_USAGE", at, "{} takes a lambda of {} parameter(s)", name, wanted.children.size() - 1);
+      }
+    }
+  }
   Refuse("FUNCTION_NOT_FOUND", at, "Unexpected parameters ({}) for function {}", Join(types, ", "), name);
 }
 

@@ -28,9 +28,7 @@ std::optional<Unsigned> ParseUnsigned(std::string_view text) {
   Unsigned number;
   if (const size_t mark = text.find_first_of("eE"); mark != std::string_view::npos) {
     const std::optional<int64_t> exponent = ParseBigint(text.substr(mark + 1));
-    if (!exponent || *exponent != static_cast<int32_t>(*exponent) || text.find(' ') != std::string_view::npos) {
-      return std::nullopt;
-    }
+    if (!exponent || *exponent != static_cast<int32_t>(*exponent)) return std::nullopt;
     number.exponent = *exponent;
     text = text.substr(0, mark);
   }
@@ -80,7 +78,6 @@ std::optional<bool> ParseBoolean(std::string_view text) {
 }
 
 std::optional<int64_t> ParseBigint(std::string_view text) {
-  text = Trim(text);
   if (ConsumePrefix(text, "+") && text.starts_with('-')) return std::nullopt;
   return ParseInteger(text);
 }
@@ -89,7 +86,6 @@ std::optional<double> ParseDouble(std::string_view text) { return ParseFloating<
 std::optional<float> ParseReal(std::string_view text) { return ParseFloating<float>(text); }
 
 std::optional<Int128> ParseDecimal(std::string_view text, int precision, int scale) {
-  text = Trim(text);
   const bool negative = TakeSign(text);
   const std::optional<Unsigned> number = ParseUnsigned(text);
   if (!number) return std::nullopt;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <limits>
+#include <utility>
 
 #include "platform/base/text.h"
 #include "sql/natives/number_text.h"
@@ -64,9 +65,7 @@ std::optional<int64_t> WrittenTime::LocalUnits(int precision) const {
 
 std::optional<int64_t> WrittenTime::InstantUnits(int precision) const {
   if (zone == nullptr) return LocalUnits(precision);
-  const int64_t local = seconds * kMicrosPerSecond;
-  if (zone->Skips(local)) return std::nullopt;
-  return WrittenTime{zone->ToInstant(local) / kMicrosPerSecond, fraction}.LocalUnits(precision);
+  return WrittenTime{zone->ToInstant(seconds * kMicrosPerSecond) / kMicrosPerSecond, fraction}.LocalUnits(precision);
 }
 
 std::optional<int64_t> ParseDate(std::string_view text) {
@@ -76,7 +75,6 @@ std::optional<int64_t> ParseDate(std::string_view text) {
 }
 
 std::optional<WrittenTime> ParseTime(std::string_view text) {
-  text = Trim(text);
   const std::optional<WrittenTime> time = TakeTime(text);
   return text.empty() ? time : std::nullopt;
 }
@@ -94,7 +92,10 @@ std::optional<WrittenTime> ParseTimestamp(std::string_view text) {
   time->seconds += *days * kSecondsPerDay;
   if (text.empty()) return time;
   time->zone = Zone::Find(Trim(text));
-  return time->zone != nullptr ? time : std::nullopt;
+  if (time->zone == nullptr) return std::nullopt;
+  const int64_t shown = time->zone->ToLocal(time->zone->ToInstant(time->seconds * kMicrosPerSecond)) / kMicrosPerSecond;
+  time->was_skipped = std::exchange(time->seconds, shown) != shown;
+  return time;
 }
 
 std::string DateText(int64_t days) {

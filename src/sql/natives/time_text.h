@@ -17,8 +17,9 @@ struct WrittenTime {
   int64_t seconds = 0;        // Local.
   std::string_view fraction;  // Its digits.
   const Zone* zone = nullptr;
+  bool was_skipped = false;  // By a change of clocks, so that `seconds` is later than what was written.
 
-  // Rounded to the precision. Nothing if it is out of range, or if the zone's clocks skipped it.
+  // Rounded to the precision. Nothing if it is out of range.
   std::optional<int64_t> LocalUnits(int precision) const;
   std::optional<int64_t> InstantUnits(int precision) const;
 };
