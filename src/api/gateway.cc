@@ -25,7 +25,8 @@ Protocol& Gateway::Choose(const http::Request& request) {
   if (service == "s3") return s3_;
   if (request.path.starts_with("/iceberg/")) return iceberg_rest_;
   if (Monitoring::Serves(request)) return monitoring_;
-  if (service == "athena") return athena_;
+  if (service == "athena" && request.headers.Has("x-amz-target")) return athena_;
+  if (service == "athena") return athena_rest_;
   if (service == "glue") return glue_;
   if (service == "sts") return sts_;
   if (service.empty()) return s3_;  // To be refused in S3's words.

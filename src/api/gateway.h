@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/athena/service.h"
+#include "api/athena/rest_service.h"
 #include "api/glue/service.h"
 #include "api/iceberg_rest/service.h"
 #include "api/monitoring.h"
@@ -39,6 +39,7 @@ class Gateway final : public http::Handler {
   s3tables::Service s3tables_;
   iceberg_rest::Service iceberg_rest_;
   athena::Service athena_;
+  athena::RestService athena_rest_{athena_, reception_};
   glue::Service glue_;
   Sts sts_;
   Monitoring monitoring_;

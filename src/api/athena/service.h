@@ -12,16 +12,18 @@ class Executions;
 
 namespace firn::api::athena {
 
-// The Athena API.
+// The Athena API in JSON 1.1.
 class Service final : public json_rpc::Service {
  public:
+  static constexpr std::string_view kTargetPrefix = "AmazonAthena";
+
   Service(catalog::Catalog& catalog, sql::Executions& executions, Reception& reception)
-      : json_rpc::Service(reception, "AmazonAthena"), catalog_(catalog), executions_(executions) {}
+      : json_rpc::Service(reception, kTargetPrefix), catalog_(catalog), executions_(executions) {}
 
   std::string_view name() const override { return "athena"; }
+  void Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) override;
 
  private:
-  void Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) override;
   std::string_view ErrorType(std::string_view operation, Code code) const override;
 
   catalog::Catalog& catalog_;
