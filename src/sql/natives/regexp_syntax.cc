@@ -17,6 +17,10 @@ constexpr int kMaxClassDepth = 50;
 constexpr Text kDigits = "0123456789";
 constexpr std::array<Text, 8> kPosixClasses = {"alpha", "alnum", "blank", "digit", "lower", "space", "upper", "xdigit"};
 
+// To Trino these classes are ASCII, while a word's boundary is not. ICU's \b would also skip combining marks.
+const std::map<char, Text> kAsciiClasses = {{'d', "0-9"}, {'s', R"(\t-\r\x20)"}, {'w', "0-9A-Z_a-z"}};
+constexpr Text kWordCharacter = R"([\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\xb2\xb3\xb9\xbc-\xbe])";
+
 // Passes on only what the two engines are known to agree on, and escapes every literal that is not a letter or digit.
 class Translator {
  public:
@@ -99,10 +103,15 @@ class Translator {
     Copy("^");
     if (rest_.starts_with(']')) CopyLiteral();
     bool may_start_range = false;
+    bool is_first = true;
     while (!Copy("]")) {
       if (rest_.empty()) Invalid("] is missing");
       const bool is_range = may_start_range && !rest_.starts_with("-]") && Copy("-");
       if (rest_.empty()) Invalid("] is missing");
+      // Trino loses the hyphen of [a-z-.], and takes [\w-.] for a range.
+      if (!std::exchange(is_first, false) && !may_start_range && rest_.starts_with('-') && !rest_.starts_with("-]")) {
+        Unsupported("a hyphen after a range or a class, unless it is last or escaped,");
+      }
       const bool is_single = CopyClassItem(depth);
       if (is_range && !is_single) Invalid("a range ends with a class");
       may_start_range = is_single && !is_range;
@@ -114,7 +123,7 @@ class Translator {
     if (Take("[:")) {
       const Text name = TakeUntil(':');
       if (!Take("]") || std::ranges::find(kPosixClasses, name) == kPosixClasses.end()) Unsupported("this [:class:]");
-      out_ += fmt::format("\\p{{{}}}", name);
+      out_ += Property('p', name);
     } else if (Take("[")) {
       CopyClass(depth + 1);
     } else if (Take("\\")) {
@@ -135,6 +144,13 @@ class Translator {
     PutLiteral(*code);
   }
 
+  std::string Property(char letter, Text name) const {
+    for (const Text differing : {"Punct", "Graph", "Print"}) {
+      if (EqualsIgnoringCase(name, differing)) Unsupported(fmt::format("\\p{{{}}}", name));
+    }
+    return fmt::format("\\{}{{{}}}", letter, EqualsIgnoringCase(name, "XDigit") ? "ASCII_Hex_Digit" : name);
+  }
+
   void CopyEscape(bool in_class) {
     if (rest_.empty()) Invalid("it ends with a backslash");
     if (!IsLetter(rest_[0]) && !IsDigit(rest_[0])) return CopyLiteral();
@@ -143,19 +159,21 @@ class Translator {
     if (letter == 'x') return CopyCode(2, 16, 0x7F);
     if (letter == 'u') return CopyCode(4, 16, 0xFFFF);
     if (letter == '0') return CopyCode(2, 8, 0x7F);
-    if (letter == 'Q' && !in_class) {
+    const char lower = static_cast<char>(letter | 0x20);
+    if (kAsciiClasses.contains(lower)) {
+      out_ += fmt::format("[{}{}]", letter == lower ? "" : "^", kAsciiClasses.at(lower));
+    } else if (lower == 'b' && !in_class) {
+      out_ += fmt::format("(?{0}(?<={1})(?!{1})|(?<!{1})(?={1}))", letter == lower ? ':' : '!', kWordCharacter);
+    } else if (letter == 'Q' && !in_class) {
       while (!rest_.empty() && !Take("\\E")) CopyLiteral();
-    } else if ((letter == 'p' || letter == 'P') && Take("{")) {
-      const Text name = TakeUntil('}');
-      for (const Text differing : {"Punct", "Graph", "Print"}) {
-        if (EqualsIgnoringCase(name, differing)) Unsupported(fmt::format("\\p{{{}}}", name));
-      }
-      out_ += fmt::format("\\{}{{{}}}", letter, name);
+    } else if (lower == 'p' && Take("{")) {
+      // Outside a class, the flag i does not widen a property.
+      out_ += in_class ? Property(letter, TakeUntil('}')) : "(?-i:" + Property(letter, TakeUntil('}')) + ")";
     } else if (letter == 'k' && !in_class && Take("<")) {
       const auto group = names_.find(TakeUntil('>'));
       if (group == names_.end()) Invalid("undefined name");
       out_ += fmt::format("\\{}", group->second);
-    } else if (Text(in_class ? "dDsSwWtnrfae" : "dDsSwWtnrfaebBAZzG").find(letter) != Text::npos ||
+    } else if (Text(in_class ? "tnrfae" : "tnrfaeAZzG").find(letter) != Text::npos ||
                (!in_class && IsDigit(letter) && (rest_.empty() || !IsDigit(rest_[0])))) {
       out_ += {'\\', letter};
     } else {
