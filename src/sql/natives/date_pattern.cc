@@ -308,7 +308,9 @@ const DatePattern& DatePattern::Remembered(std::string_view pattern, bool is_mys
   thread_local std::pair<std::string, bool> last_key;
   if (pattern.empty()) BadArgument("Invalid pattern specification");
   if (last_key.first == pattern && last_key.second == is_mysql) return last;
-  if (pattern.size() > kMaxPatternBytes) BadArgument("a date pattern may have {} bytes", kMaxPatternBytes);
+  if (pattern.size() > kMaxPatternBytes) {
+    Refuse("NOT_SUPPORTED", {}, "a date pattern may have {} bytes", kMaxPatternBytes);
+  }
   DatePattern compiled;
   is_mysql ? CompileMySql(pattern, compiled.pieces_) : CompileJoda(pattern, compiled.pieces_);
   if (!is_mysql) {

@@ -90,6 +90,16 @@ int64_t Difference(const Unit& unit, int64_t from, int64_t to) {
   return ((last.year - first.year) * 12 + last.month - first.month - (is_short ? 1 : 0)) / unit.months;
 }
 
+// Unlike in a literal, a time that occurs twice is the later one east of Greenwich.
+int64_t InstantOf(int64_t local, const Zone& zone) {
+  return zone.Skips(local) ? zone.ToInstant(local) : local - zone.OffsetAt(local - zone.OffsetAt(local));
+}
+
+// Keeps the offset that the time had before it was changed, where that is valid.
+int64_t InstantOf(int64_t local, const Zone& zone, int64_t offset) {
+  return zone.OffsetAt(local - offset) == offset ? local - offset : InstantOf(local, zone);
+}
+
 Date TruncateDate(Text unit, Date date) { return DateOf(Truncate(DateUnitOf(unit), MicrosOf(date.days))); }
 Timestamp TruncateTimestamp(Text unit, Timestamp time) { return {Truncate(UnitOf(unit), time.micros)}; }
 Timestamp TruncateTime(Text unit, Timestamp time) { return {Truncate(ClockUnitOf(unit), time.micros)}; }
@@ -99,7 +109,7 @@ Instant TruncateZoned(Text unit_name, Instant time, Text zone_name) {
   const Zone& zone = Zone::Named(zone_name);
   const int64_t offset = zone.OffsetAt(time.micros);
   const int64_t local = Truncate(unit, time.micros + offset);
-  return {unit.IsOfClock() || zone.OffsetAt(local - offset) == offset ? local - offset : zone.ToInstant(local)};
+  return {unit.IsOfClock() ? local - offset : InstantOf(local, zone, offset)};
 }
 
 Date AddToDate(Text unit, int64_t count, Date date) {
@@ -117,7 +127,8 @@ Instant AddToZoned(Text unit_name, int64_t count, Instant time, Text zone_name) 
   const Unit& unit = UnitOf(unit_name);
   if (unit.IsOfClock()) return {Add(unit, count, time.micros)};
   const Zone& zone = Zone::Named(zone_name);
-  return {zone.ToInstant(Add(unit, count, zone.ToLocal(time.micros)))};
+  const int64_t offset = zone.OffsetAt(time.micros);
+  return {InstantOf(Add(unit, count, time.micros + offset), zone, offset)};
 }
 
 int64_t DiffDates(Text unit, Date from, Date to) {
@@ -147,9 +158,15 @@ Time Round(Time time, int32_t digits) noexcept {
 }
 
 Timestamp ToLocal(Instant time, Text zone) { return {Zone::Named(zone).ToLocal(time.micros)}; }
-Instant ToInstant(Timestamp time, Text zone) { return {Zone::Named(zone).ToInstant(time.micros)}; }
+Instant ToInstant(Timestamp time, Text zone) { return {InstantOf(time.micros, Zone::Named(zone))}; }
 int64_t OffsetMinutes(Instant time, Text zone) { return Zone::Named(zone).OffsetAt(time.micros) / kMicrosPerMinute; }
 Text ZoneName(Text zone) { return Zone::Named(zone).name(); }
+
+// Functions differ in the name of this error.
+Text ZoneArgumentName(Text zone) {
+  if (Zone::Find(zone) == nullptr) BadArgument("'{}' is not a valid time zone", Excerpt(zone));
+  return ZoneName(zone);
+}
 
 std::string OffsetZoneName(int64_t minutes) {
   if (minutes < -14 * 60 || minutes > 14 * 60) BadArgument("Invalid offset minutes {}", minutes);
@@ -200,6 +217,7 @@ void AddDates(Registry& registry) {
   registry.Add<ToInstant>("firn_to_instant");
   registry.Add<OffsetMinutes>("firn_offset_minutes");
   registry.Add<ZoneName>("firn_zone_name");
+  registry.Add<ZoneArgumentName>("firn_zone_argument_name");
   registry.Add<OffsetZoneName>("firn_offset_zone_name");
   registry.Add<FromUnixTime>("firn_from_unixtime");
   registry.Add<ToUnixTime>("firn_to_unixtime");

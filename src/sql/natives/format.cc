@@ -248,14 +248,15 @@ std::string Format(Text format, Text kinds, const std::vector<std::optional<Text
 }
 
 // Three digits and a unit: 123K.
-std::string FormatNumber(double value) {
+std::string FormatNumber(double number) {
+  // Trino first makes a bigint of it.
+  double value = std::isnan(number) ? 0 : std::clamp(std::trunc(number), -0x1p63, 0x1p63) + 0.0;
   Text unit;
   for (const Text larger : {"K", "M", "B", "T", "Q"}) {
-    if (!(std::abs(value) >= 1000)) break;
+    if (std::abs(value) < 1000) break;
     value /= 1000;
     unit = larger;
   }
-  if (!std::isfinite(value)) Refuse("NOT_SUPPORTED", {}, "format_number() takes only finite numbers");
   const int decimals = std::abs(value) < 10 ? 2 : (std::abs(value) < 100 ? 1 : 0);
   std::string text = fmt::format("{:#.{}f}", value, decimals);
   text.erase(text.find_last_not_of('0') + 1);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "platform/base/text.h"
 #include "sql/natives/adapter.h"
 #include "sql/natives/utf8.h"
 
@@ -18,6 +19,12 @@ Input InputOf(duckdb_vector vector, int list_depth) {
   return input;
 }
 
+bool IsCaughtByTry(const Error& error) {
+  const std::string_view name = SplitOnce(error.what(), ':').first;
+  return name == "INVALID_FUNCTION_ARGUMENT" || name == "INVALID_CAST_ARGUMENT" ||
+         name == "NUMERIC_VALUE_OUT_OF_RANGE" || name == "DIVISION_BY_ZERO";
+}
+
 void RunOnChunk(duckdb_function_info call, duckdb_data_chunk chunk, duckdb_vector result) {
   try {
     const auto& native = *static_cast<const Native*>(duckdb_scalar_function_get_extra_info(call));
@@ -29,7 +36,8 @@ void RunOnChunk(duckdb_function_info call, duckdb_data_chunk chunk, duckdb_vecto
     Output output(result);
     native.run(inputs.data(), duckdb_data_chunk_get_size(chunk), output);
   } catch (const Error& error) {
-    // Others, such as a lack of memory, go to DuckDB as they are, so that TRY does not take them for bad input.
+    // TRY catches an error that is set, but not one that is thrown.
+    if (!IsCaughtByTry(error)) throw;
     duckdb_scalar_function_set_error(call, RepairUtf8(error.what()).c_str());
   }
 }
@@ -99,7 +107,9 @@ Registry AllNatives() {
 }  // namespace
 
 void CheckTextSize(size_t bytes) {
-  if (bytes > kMaxTextBytes) BadArgument("the result would be longer than {} bytes", kMaxTextBytes);
+  if (bytes > kMaxTextBytes) {
+    Refuse("EXCEEDED_FUNCTION_MEMORY_LIMIT", {}, "the result would be longer than {} bytes", kMaxTextBytes);
+  }
 }
 
 std::string_view Input::TextAt(size_t row) const { return reinterpret_cast<const duckdb_string_t*>(data)[row].view(); }

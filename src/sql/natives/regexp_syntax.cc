@@ -67,7 +67,9 @@ class Translator {
     if (Take("(")) return CopyGroupStart(starts_branch);
     if (CopyRepetition()) return;
     if (Text(".^$*+?|)").find(rest_[0]) == Text::npos) return CopyLiteral();
-    out_ += TakeFirst(rest_);
+    // To Trino, no line starts after the last newline.
+    out_ += is_multiline_ && rest_[0] == '^' ? R"((?:^(?!(?<=\n)\z)))" : rest_.substr(0, 1);
+    rest_.remove_prefix(1);
   }
 
   // Any other brace is a literal.
@@ -88,6 +90,7 @@ class Translator {
       const Text flags = rest_.substr(0, rest_.find_first_of(":)"));
       if (flags.size() == rest_.size() || !HasOnly(flags, "imsx-")) Invalid("undefined group option");
       if (!HasOnly(flags, "ims-")) Unsupported("the flag x");
+      is_multiline_ = is_multiline_ || flags.find('m') != Text::npos;
       Copy(flags);
       // Trino reads a(?i)b|c as a(?i:b|c).
       if (Copy(")") && !starts_branch && rest_.find('|') != Text::npos) Unsupported("a flag within an alternative");
@@ -187,12 +190,15 @@ class Translator {
   std::map<std::string, int, std::less<>> names_;
   int groups_ = 0;
   bool starts_branch_ = true;
+  bool is_multiline_ = false;
 };
 
 }  // namespace
 
 IcuPattern TranslatePattern(std::string_view pattern) {
-  if (pattern.size() > kMaxPatternBytes) BadArgument("a regular expression may have {} bytes", kMaxPatternBytes);
+  if (pattern.size() > kMaxPatternBytes) {
+    Refuse("NOT_SUPPORTED", {}, "a regular expression may have {} bytes", kMaxPatternBytes);
+  }
   return Translator(pattern).Run();
 }
 

@@ -1,4 +1,4 @@
-concat(ARRAY[1], ARRAY[2.5], ARRAY[]), ARRAY[1] || 2, 0 || ARRAY[1], ARRAY[1] || CAST(NULL AS integer), ARRAY[1] || CAST(NULL AS array(integer)), CAST(NULL AS array(integer)) || 1, ARRAY[ARRAY[1]] || ARRAY[2]
+concat(ARRAY[1], ARRAY[2.5], ARRAY[]), ARRAY[1] || 2, 0 || ARRAY[1], CAST(NULL AS integer) || ARRAY[1], ARRAY[1] || CAST(NULL AS integer), ARRAY[1] || CAST(NULL AS array(integer)), CAST(NULL AS array(integer)) || 1, ARRAY[ARRAY[1]] || ARRAY[2]
 cardinality(ARRAY[]), cardinality(ARRAY[NULL, 1]), cardinality(CAST(NULL AS array(integer)))
 SELECT n, element_at(ARRAY['a', NULL, 'c'], n), slice(ARRAY[1, 2, 3], n, 2), slice(ARRAY[1, 2, 3], n, 0) FROM (VALUES -9999999999, -4, -3, -1, 1, 2, 3, 4, 9999999999, NULL) t(n)
 element_at(ARRAY[1], 0)

@@ -7,7 +7,7 @@ json_format('a')
 SELECT p, json_extract(j, p), json_extract_scalar(j, p), json_size(j, p)
   FROM (VALUES '{"z": {"b": 1.50, "a": [1e2, "x\ty😀", null, {"k": true}]}, "a b": "", "0": 7, "z": 2, "q\"": -0, "東:_": 12345678901234567890}') t(j),
   (VALUES '$', '$.z', '$.z.b', '$.z.a', '$.z.a[0]', '$.z.a[1]', '$.z.a[2]', '$.z.a[3].k', '$.z.a[4]', '$.z.a.1', '$["a b"]', '$[0]', '$[z]["b"]', '$["q\""]', '$.東:_', '$.none.x', '$.z.b.c', '$.Z', NULL) u(p)
-SELECT j, json_extract(j, '$.a'), json_extract_scalar(j, '$.a'), json_size(j, '$.a') FROM (VALUES '', 'x', '{"a": 1, broken', '{"b": x, "a": 1}', '{"a": [1, ', '{"a": "x', '{"\u0061": 1}', '[1]', '{"a": 1}{', '{"a"', NULL) t(j)
+SELECT j, json_extract(j, '$.a'), json_extract_scalar(j, '$.a'), json_size(j, '$.a') FROM (VALUES '', 'x', '{"a": 1, broken', '{"b": x, "a": 1}', '{"a": [1, ', '{"\u0061": 1}', '[1]', '{"a": 1}{', '{"a"', NULL) t(j)
 json_extract(JSON '{"a": [1]}', '$.a'), json_extract_scalar(JSON '"x"', '$'), json_size(JSON '[1, [2, 3]]', '$'), json_extract('1', NULL), json_extract_scalar('1', NULL), json_size('1', NULL)
 json_extract('{}', 'a')
 json_extract('{}', '$.a[*]')

@@ -61,7 +61,7 @@ format('%', 1)
 format('%tH', DATE '2025-01-01')
 refused: format('%g', 1e0)
 refused: format('%s', TIMESTAMP '2025-01-01 00:00:00 UTC')
-format_number(123456), format_number(1000000), format_number(-1234.5e0), format_number(0), format_number(999), format_number(999999), format_number(12.345e0), format_number(9223372036854775807), format_number(NULL)
+format_number(123456), format_number(1000000), format_number(-1234.5e0), format_number(0), format_number(999), format_number(999999), format_number(12.345e0), format_number(9223372036854775807), format_number(-0.5e0), format_number(nan()), format_number(NULL)
 url_extract_protocol(NULL), url_extract_host(NULL), url_extract_port(NULL), url_extract_path(NULL), url_extract_query(NULL), url_extract_fragment(NULL), url_extract_parameter(NULL, 'a')
 SELECT u, url_extract_protocol(u), url_extract_host(u), url_extract_port(u), url_extract_path(u), url_extract_query(u), url_extract_fragment(u), url_extract_parameter(u, 'k')
   FROM (VALUES 'https://me:pw@Example.com:8080/a%20b/c+d?j=1&k=x%26y+z&k=2#f%41', 'http://example.com', 'example.com/a?k', '//h:/p?k=a=b', 'mailto:me@example.com?k=1',

@@ -1,6 +1,7 @@
 // The functions of the table that a template cannot express.
 
 #include <map>
+#include <ranges>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,7 +47,10 @@ Typed Concat(const Call& call) {
 
 Typed MapConcat(const Call& call) {
   NeedTwoArguments(call);
-  return UnlessAnyIsNull(call, "map_concat($*)");
+  std::vector<Typed> entries;
+  for (const Typed& map : std::views::reverse(call.arguments))
+    entries.push_back(CallFunction("map_entries", {map}, call.at));
+  return CallFunction("_map_of_first_entries", {CallFunction("concat", std::move(entries), call.at)}, call.at);
 }
 
 // To Trino NaN is neither the greatest nor the least.
@@ -117,16 +121,18 @@ Typed InGivenZone(const Call& call, std::string_view instant, const Zone* zone, 
   return InZone(call, fmt::format("CASE WHEN {} IS NOT NULL THEN {} END", zone_name, instant), zone, zone_name);
 }
 
-Typed InNamedZone(const Call& call, std::string_view instant) {
+Typed InNamedZone(const Call& call, std::string_view instant, std::string_view zone_name) {
   const auto* name = LiteralIn<std::string>(call.arguments[1]);
-  return InGivenZone(call, instant, name != nullptr ? Zone::Find(*name) : nullptr, "firn_zone_name($2)");
+  return InGivenZone(call, instant, name != nullptr ? Zone::Find(*name) : nullptr, zone_name);
 }
 
-Typed AtTimezone(const Call& call) { return InNamedZone(call, "$1"); }
-Typed WithTimezone(const Call& call) { return InNamedZone(call, "firn_to_instant($1, $2)"); }
+Typed AtTimezone(const Call& call) { return InNamedZone(call, "$1", "firn_zone_argument_name($2)"); }
+Typed WithTimezone(const Call& call) {
+  return InNamedZone(call, "firn_to_instant($1, $2)", "firn_zone_argument_name($2)");
+}
 
 Typed FromUnixtime(const Call& call) {
-  if (call.arguments.size() == 2) return InNamedZone(call, "firn_from_unixtime($1)");
+  if (call.arguments.size() == 2) return InNamedZone(call, "firn_from_unixtime($1)", "firn_zone_name($2)");
   const auto* hours = LiteralIn<int64_t>(call.arguments[1]);
   const auto* minutes = LiteralIn<int64_t>(call.arguments[2]);
   const auto is_small = [](const int64_t* count) { return count != nullptr && *count > -1000 && *count < 1000; };
