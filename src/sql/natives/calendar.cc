@@ -80,7 +80,7 @@ std::unique_ptr<Zone> MakeZone(std::string_view name) {
   std::string_view rest = name;
   const bool is_etc = ConsumePrefix(rest, "Etc/");
   for (const std::string_view alias : {"UTC", "UCT", "UT", "GMT", "GMT0", "Greenwich", "Universal", "Zulu", "Z"}) {
-    if (EqualsIgnoringCase(rest, alias)) return std::make_unique<FixedZone>(0);
+    if (rest == alias) return std::make_unique<FixedZone>(0);
   }
   if (!ConsumePrefix(rest, "GMT") && !ConsumePrefix(rest, "UTC")) ConsumePrefix(rest, "UT");
   if (const std::optional<int64_t> offset = ParseOffset(rest)) {
