@@ -1,6 +1,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "fuzz/sql.h"
 #include "fuzz/targets.h"
 
 // The build names one of the targets for each program.

@@ -33,6 +33,11 @@ int Height(const Expr& expr) {
   return below + 1;
 }
 
+bool IsConjunct(const Expr& part, const Expr& whole) {
+  const auto within = [&](const Expr& child) { return IsConjunct(part, child); };
+  return &part == &whole || (whole.kind == Kind::kAnd && std::ranges::any_of(whole.children, within));
+}
+
 bool IsWindowCall(const Expr& call) { return call.clauses && call.clauses->over; }
 
 }  // namespace
@@ -70,7 +75,10 @@ Typed QueryScope::TypeOf(const Expr& expr) {
   return value;
 }
 
+bool QueryScope::Demands(const Expr& part) const { return condition_ != nullptr && IsConjunct(part, *condition_); }
+
 std::string QueryScope::Condition(const Expr& expr) {
+  condition_ = &expr;
   Typed value = TypeOf(expr);
   if (!CanCoerce(value.type, Type::Boolean())) {
     Refuse("TYPE_MISMATCH", expr.at, "{} must evaluate to a boolean: actual type {}", clause_, value.type.Name());

@@ -33,6 +33,8 @@ class QueryScope final : public Scope {
 
   Typed TypeOf(const Expr& expr);
   std::string Condition(const Expr& expr);
+  // Whether the condition that is being typed is false unless this part of it is true.
+  bool Demands(const Expr& part) const;
 
   // The field of this query, not an outer one, that the expression names.
   const Field* FieldOf(const Expr& expr) const;
@@ -71,6 +73,7 @@ class QueryScope final : public Scope {
   const std::vector<Field>& fields_;
   std::string_view clause_;
   const std::vector<Field>* outputs_ = nullptr;
+  const Expr* condition_ = nullptr;
   Aggregation* aggregation_ = nullptr;
   Aggregation* feeds_ = nullptr;  // Whose aggregates' arguments are typed here.
   Windows* windows_ = nullptr;

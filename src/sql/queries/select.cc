@@ -111,6 +111,8 @@ class SelectTranslator {
     definitions_.push_back(Define(sql, column));
     outputs_.emplace_back(std::move(name), column);
     output_items_.push_back(&item);
+    const Field* field = item.value == nullptr ? item.field : ScopeOf("SELECT clause").FieldOf(*item.value);
+    if (field == nullptr || field->key != outputs_.back().key) new_names_.push_back(outputs_.back());
   }
 
   void AddOutputs(const Item& item, QueryScope& scope) {
@@ -162,8 +164,7 @@ class SelectTranslator {
       const Field* field = scope.FieldOf(key);
       if (field != nullptr && !ScopeOf("ORDER BY clause").Owns(*field)) return field->column;
     }
-    // With DISTINCT, the key must be an item as that was written, whatever the outputs are called.
-    const QueryScope seen = select_.distinct ? scope.WithOutputs(nullptr) : scope.WithOutputs(&outputs_);
+    const QueryScope seen = scope.WithOutputs(&new_names_);
     for (size_t i = 0; i < outputs_.size(); ++i) {
       if (Repeats(key, seen, *output_items_[i])) return outputs_[i].column;
     }
@@ -195,6 +196,7 @@ class SelectTranslator {
   Windows order_windows_;
   std::vector<Field> outputs_;
   std::vector<const Item*> output_items_;
+  std::vector<Field> new_names_;  // The outputs but those that are an input of the same name.
   std::vector<std::string> definitions_;
   std::vector<std::string> key_definitions_;
 };

@@ -39,7 +39,12 @@ class Membership {
     source_ = translation_.AsSource(rows.sql);
   }
 
-  std::string In() const { return fmt::format("({} IN (SELECT {} FROM {}))", value_.sql, member_.sql, source_); }
+  // In Trino, NaN and a row that holds NULL are members, as they are in DuckDB, unless the test is run as a join.
+  std::string In(bool as_join) const {
+    const std::string where =
+        as_join && !ComparesPlainly(member_.type) ? " WHERE " + Compare("=", member_, member_, at_).sql : "";
+    return fmt::format("({} IN (SELECT {} FROM {}{}))", value_.sql, member_.sql, source_, where);
+  }
 
   // A comparison holds for all members, or for any, if it does for the least or the greatest.
   std::string Quantified(const std::string& op, bool all) {
@@ -88,8 +93,8 @@ std::string TestText(const Expr& test, QueryScope& scope) {
   if (test.kind == Kind::kExists) return fmt::format("(EXISTS ({}))", TranslateQuery(*test.query, scope.Inner()).sql);
   Membership membership(test, scope);
   const bool all = test.kind == Kind::kAll;
-  if (test.kind == Kind::kInSubquery || (!all && test.text == "=")) return membership.In();
-  if (all && test.text == "<>") return fmt::format("(NOT {})", membership.In());
+  if (test.kind == Kind::kInSubquery || (!all && test.text == "=")) return membership.In(scope.Demands(test));
+  if (all && test.text == "<>") return fmt::format("(NOT {})", membership.In(false));
   return membership.Quantified(test.text, all);
 }
 

@@ -26,6 +26,13 @@ std::string CheckedOffset(const Typed& offset, Position at) {
       .sql;
 }
 
+Typed WholeDays(const Typed& interval, Position at) {
+  return Render(
+      "CASE WHEN $fails($1 % 86400000 <> 0, 'INVALID_FUNCTION_ARGUMENT: Cannot add part of a day to a date') "
+      "THEN NULL ELSE $1 END",
+      {interval}, interval.type, at);
+}
+
 // Prints a frame, and may widen the sort key to suit its offsets.
 class FramePrinter {
  public:
@@ -82,7 +89,10 @@ class FramePrinter {
     const Position at = bound.offset->at;
     const bool range = frame_.unit == Frame::Unit::kRange;
     const Typed fitted = range && offset->type.IsNumeric() ? Coerce(*offset, keys_.front().type, at) : *offset;
-    const Typed checked{CheckedOffset(fitted, at), fitted.type};
+    Typed checked{CheckedOffset(fitted, at), fitted.type};
+    if (range && keys_.front().type.Is(TypeKind::kDate) && checked.type.Is(TypeKind::kIntervalDay)) {
+      checked = WholeDays(checked, at);
+    }
     const bool calendar = range && offset->type.IsInterval() && !keys_.front().type.IsInterval();
     return fmt::format("{} {}", calendar ? IntervalForm(checked) : checked.sql, word);
   }

@@ -1,0 +1,35 @@
+SELECT x, sum(x) OVER (), sum(x) OVER (PARTITION BY g), sum(x) OVER (ORDER BY x DESC NULLS FIRST), rank() OVER (ORDER BY x) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT x, sum(x) OVER (ORDER BY x ROWS 1 PRECEDING), count(*) OVER (ORDER BY x ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT x, sum(x) OVER (ORDER BY x ROWS BETWEEN 1 PRECEDING AND 2 PRECEDING), sum(x) OVER (ORDER BY x ROWS coalesce(x, 0) % 2 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT x, count(*) OVER (ORDER BY x RANGE BETWEEN 1 PRECEDING AND 2 FOLLOWING), count(*) OVER (ORDER BY x DESC RANGE 2.5 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT x, sum(x) OVER (ORDER BY x GROUPS BETWEEN 1 PRECEDING AND CURRENT ROW), count(*) OVER (ORDER BY g, x RANGE CURRENT ROW) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT d, count(*) OVER (ORDER BY d RANGE INTERVAL '1' MONTH PRECEDING), count(*) OVER (ORDER BY d RANGE INTERVAL '1' DAY PRECEDING) FROM (VALUES DATE '2025-01-31', DATE '2025-02-01', DATE '2025-02-28', DATE '2025-03-01') t(d)
+SELECT d, count(*) OVER (ORDER BY CAST(d AS timestamp) DESC RANGE BETWEEN INTERVAL '24' HOUR PRECEDING AND CURRENT ROW) FROM (VALUES DATE '2025-01-31', DATE '2025-02-01', DATE '2025-02-28', DATE '2025-03-01') t(d)
+SELECT count(*) OVER (ORDER BY d RANGE INTERVAL '1' HOUR PRECEDING) FROM (VALUES DATE '2025-01-31', DATE '2025-02-01', DATE '2025-02-28', DATE '2025-03-01') t(d)
+SELECT count(*) OVER (ORDER BY 1), count(*) OVER (PARTITION BY 2) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT g, sum(sum(x)) OVER (ORDER BY max(x)), rank() OVER (ORDER BY g DESC) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) GROUP BY g
+SELECT g, count(*) OVER () FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) WHERE x > 1 GROUP BY g HAVING count(*) > 1
+SELECT * FROM (SELECT x, count(*) OVER () FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)) WHERE x = 5
+SELECT DISTINCT g, max(x) OVER (PARTITION BY g) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT x, sum(x) OVER v, sum(x) OVER (w ROWS UNBOUNDED PRECEDING), sum(x) OVER u FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+  WINDOW v AS (PARTITION BY g), w AS (v ORDER BY x), u AS (w ROWS CURRENT ROW)
+SELECT -x AS x FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) WINDOW w AS (ORDER BY x) ORDER BY rank() OVER w
+SELECT sum(x) OVER w FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER w FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) WINDOW w AS (), w AS ()
+SELECT sum(x) OVER (w PARTITION BY g) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) WINDOW w AS ()
+SELECT sum(x) OVER (w ORDER BY g) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) WINDOW w AS (ORDER BY x)
+SELECT sum(x) OVER (w ORDER BY g) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) WINDOW w AS (ROWS 1 PRECEDING)
+SELECT sum(x) OVER () FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) GROUP BY g
+SELECT sum(rank() OVER ()) OVER () FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT rank() OVER (ORDER BY rank() OVER ()) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT x FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x) WHERE rank() OVER () = 1
+SELECT sum(x) OVER (ROWS UNBOUNDED FOLLOWING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (ROWS BETWEEN CURRENT ROW AND 1 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (ORDER BY x ROWS -1 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (ORDER BY x ROWS x PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (ORDER BY x ROWS 1.5 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (RANGE 1 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (GROUPS 1 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (ORDER BY x, g RANGE 1 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT sum(x) OVER (ORDER BY g RANGE 1 PRECEDING) FROM (VALUES ('a', 1), ('a', 2), ('a', 2), ('a', 5), ('b', 7), ('b', NULL)) t(g, x)
+SELECT count(*) OVER (ORDER BY d RANGE 1 PRECEDING) FROM (VALUES DATE '2025-01-31', DATE '2025-02-01', DATE '2025-02-28', DATE '2025-03-01') t(d)
