@@ -135,7 +135,10 @@ class SelectTranslator {
       Refuse("TABLE_NOT_FOUND", star.at, "Unable to resolve reference {}", Excerpt(item.value->text));
     }
     const Typed value = scope.TypeOf(*item.value);
-    if (!value.type.Is(TypeKind::kRow)) Refuse("TYPE_MISMATCH", star.at, "expected a row, not {}", value.type.Name());
+    if (!value.type.Is(TypeKind::kRow)) {
+      Refuse(PathOf(*item.value).empty() ? "TYPE_MISMATCH" : "TABLE_NOT_FOUND", star.at,
+             ".* needs a table or a row, not {}", value.type.Name());
+    }
     const std::vector<Type>& fields = value.type.children;
     RequireAliasCount(star, fields.size());
     const Typed row = windows_.Add(value, star.at);  // So that it is computed once.

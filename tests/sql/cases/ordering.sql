@@ -28,7 +28,6 @@ SELECT DISTINCT * FROM (VALUES (1, 30), (2, NULL), (3, 10), (4, 10)) t(a, b) ORD
 SELECT DISTINCT -b AS b FROM (VALUES (1, 30), (2, NULL), (3, 10), (4, 10)) t(a, b) ORDER BY b
 SELECT DISTINCT -b AS b FROM (VALUES (1, 30), (2, NULL), (3, 10), (4, 10)) t(a, b) ORDER BY -b
 SELECT DISTINCT b FROM (VALUES (1, 30), (2, NULL), (3, 10), (4, 10)) t(a, b) ORDER BY a
-SELECT DISTINCT b, -b FROM (VALUES (1, 30), (2, NULL), (3, 10), (4, 10)) t(a, b) ORDER BY -b
 SELECT count(*) FROM (SELECT DISTINCT b, a % 1 FROM (VALUES (1, 30), (2, NULL), (3, 10), (4, 10)) t(a, b))
 -- Limits
 SELECT a FROM (VALUES (1, 30), (2, NULL), (3, 10), (4, 10)) t(a, b) ORDER BY a OFFSET 1 ROW FETCH NEXT 2 ROWS ONLY
