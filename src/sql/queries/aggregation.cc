@@ -129,11 +129,13 @@ size_t Aggregation::AddKey(const Field* field, const Expr* expr, Position at) {
 }
 
 Column* Aggregation::KeyOf(const Field& field) const {
+  input_.translation().Spend(keys_.size() / 8, {});
   const auto key = std::ranges::find(keys_, &field, &Key::field);
   return key == keys_.end() ? nullptr : key->column;
 }
 
 Column* Aggregation::KeyOf(const Expr& expr, const QueryScope& scope) const {
+  input_.translation().Spend(keys_.size() / 8, expr.at);
   for (const Key& key : keys_) {
     if (key.expr != nullptr && SameExpression(expr, scope, *key.expr, input_)) return key.column;
   }

@@ -68,7 +68,7 @@ class JoinTranslator {
 
  private:
   // Much faster in DuckDB than a lateral join, and keeps the order of the rows.
-  Rows UnnestInPlace(const Source& unnest, QueryScope& left_scope) {
+  Rows UnnestInPlace(const Source& unnest, const QueryScope& left_scope) {
     right_ = Unnest(unnest, left_.sql, left_scope, join_.join == JoinKind::kLeft);
     ApplyAliases(unnest, right_.fields);
     const std::string condition = Condition();
@@ -98,6 +98,7 @@ class JoinTranslator {
         Refuse("DUPLICATE_COLUMN_NAME", name.at, "Column '{}' appears multiple times in USING clause",
                Excerpt(name.text));
       }
+      translation_.Spend(left_.fields.size() + right_.fields.size(), name.at);
       Column& left = TakeUsingColumn(name, left_.fields, "left");
       Column& right = TakeUsingColumn(name, right_.fields, "right");
       tests.push_back(Compare("=", left.Use(), right.Use(), name.at).sql);

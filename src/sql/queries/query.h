@@ -38,6 +38,6 @@ Rows TranslateTable(const Source& table, const Environment& environment);
 Rows TranslateJoin(const Source& join, const Environment& environment);
 
 // unnest.cc. Repeats each row of `from` for its elements; with `keep_empty`, at least once. Has only the new fields.
-Rows Unnest(const Source& unnest, std::string_view from, QueryScope& scope, bool keep_empty);
+Rows Unnest(const Source& unnest, std::string_view from, QueryScope scope, bool keep_empty);
 
 }  // namespace firn::sql::queries

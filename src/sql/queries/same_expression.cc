@@ -54,7 +54,7 @@ class Matcher {
   Matcher(const QueryScope& left, const QueryScope& right) : left_(left), right_(right) {}
 
   bool Same(const Expr& a, const Expr& b) {
-    left_.translation().Spend(1, a.at);
+    left_.translation().Spend(kUnitsPerLookUp, a.at);
     if (IsName(a) && IsName(b)) {
       const Field* x = IsBound(a) ? nullptr : left_.FieldOf(a);
       const Field* y = IsBound(b) ? nullptr : right_.FieldOf(b);

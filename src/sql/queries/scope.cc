@@ -24,7 +24,7 @@ bool Matches(const Field& field, Path path) {
 }
 
 bool IsAmong(const Field& field, const std::vector<Field>& fields) {
-  return std::ranges::any_of(fields, [&](const Field& other) { return &other == &field; });
+  return std::less_equal()(fields.data(), &field) && std::less()(&field, fields.data() + fields.size());
 }
 
 int Height(const Expr& expr) {
@@ -45,6 +45,7 @@ bool IsWindowCall(const Expr& call) { return call.clauses && call.clauses->over;
 QueryScope QueryScope::Grouped(Aggregation* aggregation) const {
   QueryScope scope(environment_, fields_, clause_);
   scope.aggregation_ = aggregation;
+  scope.copies_ = copies_;
   return scope;
 }
 
@@ -70,6 +71,7 @@ Environment QueryScope::Inner() {
 
 Typed QueryScope::TypeOf(const Expr& expr) {
   const Translation::Descent descent(translation(), Height(expr), expr.at);
+  has_lambda_ = Contains(expr, [](const Expr& part) { return part.kind == Kind::kLambda; });
   Typed value = TypeExpression(expr, *this);
   translation().Spend(value.sql.size(), expr.at);
   return value;
@@ -90,18 +92,15 @@ QueryScope::Resolution QueryScope::ResolveHere(const std::vector<std::string>& p
   Resolution found;
   for (const std::vector<Field>* fields : {outputs_, &fields_}) {
     if (fields == nullptr || found.field != nullptr || found.within_column) continue;
-    translation().Spend(fields->size() / 8, at);
+    translation().Spend(kUnitsPerLookUp + fields->size() / 4, at);
     for (const Field& field : *fields) {
       for (size_t length = 1; length < path.size(); ++length) {
-        found.within_column = found.within_column || (fields == &fields_ && Matches(field, Path(path).first(length)));
+        found.within_column = found.within_column || Matches(field, Path(path).first(length));
       }
       if (!Matches(field, path)) continue;
       if (found.field != nullptr) Refuse("AMBIGUOUS_NAME", at, "Column '{}' is ambiguous", Excerpt(Join(path, ".")));
       found.field = &field;
     }
-  }
-  if (found.field == nullptr && outputs_ != nullptr && !found.within_column) {
-    found.within_column = std::ranges::any_of(*outputs_, [&](const Field& output) { return output.key == path[0]; });
   }
   return found;
 }
@@ -138,6 +137,7 @@ Column& QueryScope::ColumnOf(const Field& field, Position at) const {
 std::vector<const Field*> QueryScope::FieldsOfTable(const Expr& prefix) const {
   const std::vector<std::string> path = PathOf(prefix);
   if (path.empty()) return {};
+  translation().Spend(fields_.size() / 4, prefix.at);
   std::vector<const Field*> found;
   for (const Field& field : fields_) {
     if (!field.hidden && HasQualifier(field, path)) found.push_back(&field);
@@ -154,6 +154,11 @@ Typed QueryScope::Read(const Field& field, Position at) {
   Typed value = environment_.outer->Read(field, at);
   // DuckDB would give an aggregate of outer columns to the outer query.
   if (feeds_ != nullptr) return feeds_->Input(value, at);
+  if (has_lambda_ && copies_ != nullptr) {
+    Column& copy = translation().NewColumn(value.type, at);
+    copies_->push_back(Define(value.sql, copy));
+    return copy.Use();
+  }
   value.needs = Needs::kOnce;
   return value;
 }
@@ -210,6 +215,7 @@ Scope& QueryScope::InputOf(const Expr& call) {
     aggregate_input_ = std::make_shared<QueryScope>(Grouped(nullptr));
     aggregate_input_->feeds_ = aggregation_;
   }
+  if (window) window_input_->has_lambda_ = has_lambda_;
   return window ? *window_input_ : *aggregate_input_;
 }
 

@@ -26,6 +26,10 @@ class QueryScope final : public Scope {
   QueryScope WithWindows(Windows& windows) const;
   QueryScope WithOutputs(const std::vector<Field>* outputs) const;
 
+  // DuckDB cannot bind an outer query's column within a lambda. From now on, such columns are copied by definitions
+  // that go to this list, and that the caller adds to the source.
+  void CopyInto(std::vector<std::string>& definitions) { copies_ = &definitions; }
+
   const Environment& environment() const { return environment_; }
   Translation& translation() const { return environment_.translation; }
   // For a query within this clause.
@@ -77,6 +81,8 @@ class QueryScope final : public Scope {
   Aggregation* aggregation_ = nullptr;
   Aggregation* feeds_ = nullptr;  // Whose aggregates' arguments are typed here.
   Windows* windows_ = nullptr;
+  std::vector<std::string>* copies_ = nullptr;
+  bool has_lambda_ = false;
   bool in_window_ = false;
   bool was_read_ = false;
   std::shared_ptr<QueryScope> aggregate_input_;

@@ -41,6 +41,7 @@ class SelectTranslator {
     Filter();
     for (const SelectItem& item : select_.items) Expand(item);
     if (Aggregates(select_, query_.order_by)) aggregation_.emplace(select_, items_, ScopeOf("GROUP BY clause"));
+    input_.sql = WithCopies(input_.sql);
     QueryScope scope = ScopeOf("SELECT clause").WithWindows(windows_);
     for (const Item& item : items_) AddOutputs(item, scope);
     const std::string having = select_.having ? ScopeOf("HAVING clause").Condition(*select_.having) : "";
@@ -48,7 +49,7 @@ class SelectTranslator {
     keys.reserve(query_.order_by.size());
     for (const SortKey& key : query_.order_by) keys.push_back(SortColumn(key.value));
 
-    std::string from = aggregation_ ? aggregation_->Source(input_.sql) : std::move(input_.sql);
+    std::string from = WithCopies(aggregation_ ? aggregation_->Source(input_.sql) : input_.sql);
     if (select_.having) from = Where(from, having);
     from = translation_.Extend(from, windows_.definitions());
     Rows rows{.fields = outputs_};
@@ -68,8 +69,12 @@ class SelectTranslator {
 
  private:
   QueryScope ScopeOf(std::string_view clause) {
-    return QueryScope(environment_, input_.fields, clause).Grouped(aggregation_ ? &*aggregation_ : nullptr);
+    QueryScope scope(environment_, input_.fields, clause);
+    scope.CopyInto(copies_);
+    return scope.Grouped(aggregation_ ? &*aggregation_ : nullptr);
   }
+
+  std::string WithCopies(std::string_view from) { return translation_.Extend(from, std::exchange(copies_, {})); }
 
   std::string Where(std::string_view from, std::string_view condition) {
     return translation_.AsSource(fmt::format("SELECT * FROM {} WHERE {}", from, condition));
@@ -79,7 +84,8 @@ class SelectTranslator {
     bool exact = true;
     if (select_.where) {
       QueryScope scope = ScopeOf("WHERE clause");
-      input_.sql = Where(input_.sql, scope.Condition(*select_.where));
+      const std::string condition = scope.Condition(*select_.where);
+      input_.sql = Where(WithCopies(input_.sql), condition);
       ShareOrigins(*select_.where, scope);
       exact = Prune(input_.prunable, *select_.where, scope);
     }
@@ -193,6 +199,7 @@ class SelectTranslator {
   const Environment& environment_;
   Translation& translation_;
   Rows input_;
+  std::vector<std::string> copies_;
   std::vector<Item> items_;
   std::optional<Aggregation> aggregation_;
   Windows windows_;

@@ -49,8 +49,7 @@ Rows TranslateUnaliased(const Source& source, const Environment& environment) {
       return TranslateSample(source, environment);
     case Kind::kUnnest: {
       const std::vector<Field> none;
-      QueryScope scope(environment, none, "UNNEST");
-      return Unnest(source, environment.translation.OneRow(), scope, false);
+      return Unnest(source, environment.translation.OneRow(), QueryScope(environment, none, "UNNEST"), false);
     }
     default:
       Rows rows = TranslateQuery(*source.query, environment);

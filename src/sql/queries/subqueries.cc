@@ -61,16 +61,18 @@ class Membership {
       summary.push_back(fmt::format("{} AS {}", aggregate, name));
       return name;
     };
-    const auto against = [&](bool greatest) {
+    const auto extreme = [&](bool high) {
       // As in Trino, NaN is the extreme only if there is no other value.
-      const std::string extreme = greatest && member.type.IsFloating()
-                                      ? fmt::format("-min(-{})", member.sql)
-                                      : fmt::format("{}({})", greatest ? "max" : "min", member.sql);
-      return Compare(op, value, {summarize(extreme), value.type}, at_).sql;
+      const std::string aggregate = high && member.type.IsFloating()
+                                        ? fmt::format("-min(-{})", member.sql)
+                                        : fmt::format("{}({})", high ? "max" : "min", member.sql);
+      return Typed{summarize(aggregate), member.type};
     };
     const std::string_view junction = all ? "AND" : "OR";
-    std::string test = against(op.starts_with('>') == all);
-    if (op == "=" || op == "<>") test = fmt::format("{} {} {}", test, junction, against(all));
+    const bool greatest = op.starts_with('>') == all;
+    const Typed bound = extreme(greatest);
+    std::string test = Compare(op, value, bound, at_).sql;
+    if (op == "=" || op == "<>") test += fmt::format(" {} {}", junction, Compare(op, extreme(!greatest), bound, at_).sql);
     const std::string is_empty = summarize("count(*) = 0");
     const std::string no_null = summarize(fmt::format("count(*) = count({})", member.sql));
     const std::string members =

@@ -8,7 +8,7 @@ namespace firn::sql::queries {
 namespace {
 
 constexpr size_t kMaxUnits = 128 << 20;
-constexpr size_t kUnitsPerType = 256;
+constexpr size_t kUnitsPerType = 512;
 constexpr int kMaxDepth = 3 * kMaxTreeDepth;
 constexpr size_t kMaxEvaluations = 100;
 constexpr size_t kMaxExaminedComparisons = 100'000;

@@ -12,6 +12,8 @@
 
 namespace firn::sql::queries {
 
+inline constexpr size_t kUnitsPerLookUp = 32;
+
 // The state of one statement's translation. Owns its columns and sieves, and keeps it within bounds.
 class Translation {
  public:

@@ -5,9 +5,11 @@
 namespace firn::sql::queries {
 
 // Several unnest() calls in one select list advance together, and pad the shorter lists with NULL, as Trino does.
-Rows Unnest(const Source& unnest, std::string_view from, QueryScope& scope, bool keep_empty) {
+Rows Unnest(const Source& unnest, std::string_view from, QueryScope scope, bool keep_empty) {
   Translation& translation = scope.translation();
   Rows rows;
+  std::vector<std::string> copies;
+  scope.CopyInto(copies);
   std::vector<std::string> lists;
   std::vector<std::string> lengths;
   std::vector<std::string> elements;
@@ -44,7 +46,8 @@ Rows Unnest(const Source& unnest, std::string_view from, QueryScope& scope, bool
     add_field(elements, fmt::format("unnest(generate_series(1, greatest({})))", Join(lengths, ", ")), Type::Bigint());
   }
   if (keep_empty) elements.push_back("unnest([true]) AS " + translation.NewName('v'));
-  rows.sql = translation.Extend(translation.Extend(translation.Extend(from, lists), elements), members);
+  rows.sql = from;
+  for (const auto* layer : {&copies, &lists, &elements, &members}) rows.sql = translation.Extend(rows.sql, *layer);
   return rows;
 }
 

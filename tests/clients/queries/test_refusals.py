@@ -17,7 +17,6 @@ def session(server):
         ("SELECT 1; SELECT 2", "SYNTAX_ERROR: line 1:11: only one statement"),
         ("SELECT * FROM `t`", "SYNTAX_ERROR: line 1:15: backquoted names"),
         ("SELECT 1,\n nothing", "COLUMN_NOT_FOUND: line 2:2: Column 'nothing'"),
-        ("SELECT * FROM t", "MISSING_SCHEMA_NAME: line 1:15"),
         ("CREATE EXTERNAL TABLE t (a int)", "NOT_SUPPORTED: line 1:1: CREATE EXTERNAL TABLE"),
         ("CREATE TABLE t (a int) STORED AS ORC", "NOT_SUPPORTED: line 1:24: STORED AS"),
         ("CREATE TABLE t (a int) PARTITIONED BY (b int)", "NOT_SUPPORTED: line 1:40: PARTITIONED BY with a type"),

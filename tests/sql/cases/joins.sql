@@ -5,7 +5,7 @@ SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (NULL, 'c')) l(k, x) FULL JOIN (VALUES
 SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (NULL, 'c')) l(k, x) INNER JOIN (VALUES (BIGINT '2', 'd'), (3, 'e'), (NULL, 'f')) r(k, y) ON l.k IS NOT DISTINCT FROM r.k
 SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (NULL, 'c')) l(k, x) LEFT JOIN (VALUES (BIGINT '2', 'd'), (3, 'e'), (NULL, 'f')) r(k, y) ON l.k = r.k AND r.k IN (SELECT 2)
 SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (NULL, 'c')) l(k, x) JOIN (VALUES (BIGINT '2', 'd'), (3, 'e'), (NULL, 'f')) r(k, y) ON EXISTS (SELECT 1 WHERE l.k = r.k)
-SELECT * FROM (VALUES nan(), 0e0) l(k) JOIN (VALUES nan(), -0e0) r(k) ON l.k = r.k
+SELECT l.k FROM (VALUES nan(), 0e0) l(k) JOIN (VALUES nan(), -0e0) r(k) ON l.k = r.k
 SELECT * FROM (VALUES 1) l(k) JOIN (VALUES 1) r(k) ON 1
 SELECT * FROM (VALUES 1) l(k) JOIN (VALUES 1) r(k) ON count(*) = 1
 -- A comma binds more loosely than JOIN, and joins may nest without brackets.

@@ -7,6 +7,8 @@ SELECT x, (SELECT x FROM (VALUES 9) u(x)) FROM (VALUES 1, 2, NULL) t(x)
 SELECT x FROM (VALUES 1, 2, NULL) t(x) WHERE NOT EXISTS (SELECT * FROM (VALUES 1) u(y) WHERE y = x)
 SELECT x FROM (VALUES 1, 2, NULL) t(x) WHERE EXISTS (SELECT count(*) FROM (VALUES 1) u(y) WHERE y = x)
 SELECT x, (SELECT any_match(a, e -> e = x) FROM (SELECT ARRAY[1, 3] a)) FROM (VALUES 1, 2, NULL) t(x)
+SELECT x, (SELECT count(*) FROM UNNEST(filter(ARRAY[1, 3], e -> e > x))) FROM (VALUES 1, 3, NULL) t(x)
+SELECT x FROM (VALUES 1, 2, NULL) t(x) WHERE EXISTS (SELECT 1 FROM (VALUES ARRAY[1], ARRAY[3]) u(a) WHERE any_match(a, e -> e = x))
 SELECT x, (SELECT x + 1) FROM (VALUES 1, 2, NULL) t(x) GROUP BY x
 SELECT (SELECT x) FROM (VALUES 1, 2, NULL) t(x) GROUP BY x + 1
 SELECT sum((SELECT x + 1)), count(*) IN (SELECT 3) FROM (VALUES 1, 2, NULL) t(x)
