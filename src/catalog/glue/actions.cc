@@ -35,9 +35,9 @@ void CheckGlueAction(const Context& context, const access::Caller& caller, std::
   const auto check = [&](const TableName& part) {
     context.authorizer.Check(caller, action, {GlueArn(part), name.bucket.account});
   };
-  check({name.bucket});
-  if (!name.space.empty()) check({name.bucket, name.space});
   if (!name.name.empty()) check(name);
+  if (!name.space.empty()) check({name.bucket, name.space});
+  check({name.bucket});
 }
 
 void CheckInDefaultCatalog(const Context& context, const access::Caller& caller, std::string_view action,

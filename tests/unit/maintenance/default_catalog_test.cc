@@ -155,7 +155,7 @@ TEST_F(DefaultCatalog, ChecksTheActionsOfGlueAndS3) {
   Expect("glue:GetDatabases", glue + "catalog", [&] { reader.ListDatabases(root, bucket, {}); });
   Expect("glue:DeleteDatabase", glue + "database/d", [&] { writer.DeleteDatabase(root, bucket, "d"); });
   Expect("glue:GetTable", table, [&] { reader.GetTable(root, name); });
-  Expect("glue:GetTables", table, [&] { reader.ListTables(root, bucket, "shop", {}); });
+  Expect("glue:GetTables", glue + "table/shop/*", [&] { reader.ListTables(root, bucket, "shop", {}); });
   Expect("glue:UpdateTable", table, [&] { writer.UpdateTable(root, name, update); });
   Expect("glue:GetTableVersion", table, [&] { reader.GetVersion(root, name, 1); });
   Expect("glue:GetTableVersions", table, [&] { reader.ListVersions(root, name, {}); });
