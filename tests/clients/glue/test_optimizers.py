@@ -1,10 +1,13 @@
 """The table optimizer API. What depends on the clock is in tests/unit/maintenance/default_catalog_test.cc."""
 
+import re
+import sys
+
 import pyarrow as pa
 import pytest
 
 from support.checks import eventually, refused
-from support.server import ACCOUNT, Server
+from support.server import ACCOUNT, REPOSITORY, Server
 from support.table_commands import append_ids, scan_ids
 
 IDS = pa.schema([("id", pa.int64())])
@@ -84,3 +87,12 @@ def test_a_setting_is_refused_by_name(glue, catalog, database, kind, configurati
         glue.create_table_optimizer(
             CatalogId=ACCOUNT, DatabaseName=database, TableName="t", Type=kind, TableOptimizerConfiguration=configuration
         )
+
+
+def test_the_commands_of_the_manual(own_server):
+    page = (REPOSITORY / "docs/glue.md").read_text()
+    for language, code in re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL):
+        own_server.run("bash" if language == "sh" else sys.executable, "-c", code)
+    assert scan_ids(own_server.glue_catalog().load_table("shop.orders")) == [1, 2]
+    where = {"CatalogId": ACCOUNT, "DatabaseName": "shop", "TableName": "orders", "Type": "compaction"}
+    assert own_server.client("glue").get_table_optimizer(**where)["TableOptimizer"]["configuration"] == {"enabled": True}
