@@ -68,6 +68,14 @@ TEST(CompactionPlan, FiveSmallFilesAreMergedAndFourAreNot) {
   EXPECT_EQ(Chosen({kKiB}, {.thorough = true}), Sizes());
 }
 
+TEST(CompactionPlan, AnOptimizersThresholdOfDeleteFilesReplacesTheUsualRules) {
+  FileTask task = FileOf(400 * kMiB);
+  task.deletes = {DeletesOf(1)};
+  EXPECT_EQ(GroupsOf({task}, {.delete_file_threshold = 1}).size(), 1);
+  task.deletes = {DeletesOf(task.data.file.record_count)};
+  EXPECT_EQ(GroupsOf({task}, {.delete_file_threshold = 2}).size(), 0);
+}
+
 TEST(CompactionPlan, AFileJoinsOnlyOthersThatTogetherAreAsLarge) {
   EXPECT_EQ(Chosen({100 * kMiB, kMiB, kMiB, kMiB, kMiB}), Sizes(4, kMiB));
   EXPECT_EQ(Chosen({4 * kMiB, kMiB, kMiB, kMiB, kMiB}).size(), 5);
