@@ -1,5 +1,6 @@
 """TPC-H's tables in Firn, and DuckDB on copies of their Parquet files."""
 
+import re
 import shutil
 import subprocess
 from decimal import Decimal
@@ -34,7 +35,8 @@ def queries() -> dict[int, str]:
     extension = files("duckdb_extension_tpch") / f"extensions/v{duckdb.__version__}/tpch.duckdb_extension"
     with duckdb.connect(config=OFFLINE) as database:
         found = database.execute(f"LOAD '{extension}'; FROM tpch_queries()").fetchall()
-    return {number: text.strip().removesuffix(";") for number, text in found}
+    # Only DuckDB can group by an alias.
+    return {number: re.sub(r"GROUP BY\s+supplier_no", "GROUP BY l_suppkey", text) for number, text in found}
 
 
 class Tpch:

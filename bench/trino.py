@@ -65,7 +65,7 @@ def trino_sql(server: Server, folder: Path) -> Iterator[Callable[[str], TextRows
 
     def rows(query: str) -> TextRows:
         try:
-            found = connection.cursor().execute(query).fetchall()
+            found = connection.cursor().execute(query.rstrip("; \n")).fetchall()
         except exceptions.Error as error:
             raise BenchError(f"Trino: {error}") from error
         return [[None if value is None else str(value) for value in row] for row in found]

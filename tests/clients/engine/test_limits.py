@@ -13,11 +13,11 @@ from support.workers import busy_worker, status_of, workers
 
 NUMBERS = "UNNEST(sequence(1, 10000))"
 ENDLESS = f"SELECT max(a * b + c) FROM {NUMBERS} x(a), {NUMBERS} y(b), {NUMBERS} z(c)"
-# Two million different texts of 200 bytes.
+# A million different texts of 200 bytes.
 MANY_TEXTS = f"""
     SELECT count(*) FROM (
         SELECT DISTINCT CAST(a * 1000 + b AS varchar) || '{"x" * 200}' AS text
-        FROM {NUMBERS} x(a), UNNEST(sequence(1, 200)) y(b))"""
+        FROM {NUMBERS} x(a), UNNEST(sequence(1, 100)) y(b))"""
 
 
 def files_in(folder):
@@ -82,7 +82,7 @@ def test_a_query_times_out(tmp_path):
 def test_a_query_spills_and_what_cannot_spill_fails(tmp_path):
     with Server(tmp_path, "--query-memory-mib", "128") as server:
         athena = Athena(server)
-        assert athena.value(MANY_TEXTS) == 2_000_000
+        assert athena.value(MANY_TEXTS) == 1_000_000
         for hungry in [
             f"SELECT cardinality(array_agg(CAST(a * b AS varchar))) FROM {NUMBERS} x(a), {NUMBERS} y(b)",
             f"SELECT max(rpad('', 1000000 + CAST(a AS integer), 'x')) FROM {NUMBERS} x(a)",

@@ -13,7 +13,7 @@
 
 namespace firn::sql {
 
-// DuckDB text that reads input files of one layout. Their first columns are then called s0, s1...
+// DuckDB text that reads input files of one layout. Their columns are then called s0, s1...
 std::string ReadInputs(const std::vector<std::string>& names, size_t columns);
 
 // The files that a job gives its worker, which can read no others.

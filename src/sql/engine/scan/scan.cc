@@ -24,7 +24,7 @@ struct Reading {
   std::shared_ptr<const Layout> layout;
   std::vector<std::optional<std::string>> stored;  // For each field, unless the files lack it.
   std::vector<int> leaves;                         // Those that it reads.
-  size_t columns = 0;                              // Up to the last that it reads.
+  size_t columns = 0;                              // That the files have.
   bool exact = true;
 };
 
@@ -94,7 +94,7 @@ class Scanner {
 
   Reading FindFields(const std::shared_ptr<const Layout>& layout, const iceberg::IdentityValues& identity) const {
     const iceberg::StoredColumn root = iceberg::IdentifyColumns(*layout->schema, mapping_, identity);
-    Reading reading{.layout = layout, .exact = !root.child_by_id.empty()};
+    Reading reading{.layout = layout, .columns = root.children.size(), .exact = !root.child_by_id.empty()};
     for (const Field& field : request_.fields) {
       std::optional<std::string>& text = reading.stored.emplace_back();
       const auto found = root.child_by_id.find(field.id);
@@ -106,7 +106,6 @@ class Scanner {
       const iceberg::StoredColumn& column = root.children[found->second];
       text = ReadColumn(field, column, fmt::format("s{}", found->second), layout->odd_leaves, identity);
       reading.exact &= text.has_value();
-      reading.columns = std::max(reading.columns, found->second + 1);
       for (int leaf = column.first_leaf; leaf < column.end_leaf; ++leaf) reading.leaves.push_back(leaf);
     }
     return reading;

@@ -55,7 +55,6 @@ Database::Database(uint64_t memory_bytes, uint64_t spill_bytes) {
       {"threads", "1"},
       {"memory_limit", fmt::format("{}B", memory_bytes)},
       {"temp_directory", kSpillFolder},
-      {"max_temp_directory_size", fmt::format("{}B", spill_bytes)},
       {"autoinstall_known_extensions", "false"},
       {"autoload_known_extensions", "false"},
       {"allow_community_extensions", "false"},
@@ -64,6 +63,8 @@ Database::Database(uint64_t memory_bytes, uint64_t spill_bytes) {
   FIRN_CHECK(duckdb_connect(database, &connection_) == DuckDBSuccess);
   RegisterNatives(connection_);
   RegisterIsLive();
+  // Among the settings above, DuckDB would accept this one and not apply it.
+  Execute(fmt::format("SET max_temp_directory_size = '{}B'", spill_bytes));
   Execute("SET TimeZone = 'UTC'");
   Execute("SET default_null_order = 'NULLS LAST'");
   Execute("SET parquet_metadata_cache = true");
