@@ -12,6 +12,9 @@
 namespace firn::iceberg {
 namespace {
 
+// To find one row, DuckDB decodes its whole row group.
+constexpr int64_t kRowGroupRows = 1 << 18;
+
 constexpr std::string_view kCompressionLevel = "write.parquet.compression-level";
 constexpr std::string_view kDefaultMetrics = "write.metadata.metrics.default";
 constexpr std::string_view kColumnMetricsPrefix = "write.metadata.metrics.column.";
@@ -112,7 +115,7 @@ ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vect
       ->data_pagesize(page_bytes("write.parquet.page-size-bytes", 1 << 20))
       ->dictionary_pagesize_limit(page_bytes("write.parquet.dict-size-bytes", 1 << 20))
       ->max_rows_per_page(Positive(properties, "write.parquet.page-row-limit", 20'000))
-      ->max_row_group_length(Positive(properties, "write.parquet.row-group-limit", 1 << 20));
+      ->max_row_group_length(Positive(properties, "write.parquet.row-group-limit", kRowGroupRows));
   if (properties.contains(kCompressionLevel) && arrow::util::Codec::SupportsCompressionLevel(codec)) {
     encoding.compression_level(ReadLevel(properties, codec));
   }
