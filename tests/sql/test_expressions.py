@@ -1,0 +1,72 @@
+"""What recorded answers cannot show about expressions: their use on tables, their messages and their limits."""
+
+import re
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from support.sql_cases import answers_of
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_every_aggregate_and_window_function_has_answers_and_is_in_the_manual():
+    table = (ROOT / "src/sql/expressions/aggregates.txt").read_text()
+    names = set("|".join(re.findall(r"^(?:aggregate|window) ([\w|]+)", table, re.MULTILINE)).split("|"))
+    answered = " ".join(sql for sql, answer in answers_of("aggregates").items() if "rows" in answer)
+    manual = (ROOT / "docs/sql-expressions.md").read_text().partition("## Aggregates")[2]
+    listed = " ".join(line.split("|")[1] for line in manual.splitlines() if line.startswith("| `"))
+
+    assert names - set(re.findall(r"(\w+)\(", answered)) == set()
+    assert set(re.findall(r"\w+", listed)) == names
+
+
+def test_a_row_that_is_left_out_fails_no_cast_division_or_subscript(athena):
+    athena.run("CREATE TABLE t AS SELECT n % 3 AS n, if(n % 3 = 0, 'x', '7') AS s FROM UNNEST(sequence(1, 9000)) u(n)")
+    for risky in ("CAST(s AS integer)", "6 / n", "ARRAY[1, 2][n]", "1.0 / n"):
+        assert athena.error(f"SELECT count({risky}) FROM t")
+        assert athena.value(f"SELECT count(TRY({risky})) FROM t") == 6000
+        assert athena.value(f"SELECT count(IF(n > 0, {risky})) FROM t") == 6000
+        assert athena.value(f"SELECT count(*) FROM t WHERE n <> 0 AND {risky} > 0") == 6000
+
+
+def test_a_sum_of_products_is_exact_where_some_pass_64_bits(athena):
+    athena.run("""
+        CREATE TABLE sales AS SELECT n % 2 AS g, CAST(if(n % 1000 = 0, 9999999999999, n) + 0.25 AS decimal(15, 2)) AS price
+        FROM UNNEST(sequence(1, 5000)) u(n)""")
+    cents = {n: (9999999999999 if n % 1000 == 0 else n) * 100 + 25 for n in range(1, 5001)}
+    sums = [sum(price * (100 - price) for n, price in cents.items() if n % 2 == g) for g in (0, 1)]
+
+    rows = athena.rows("SELECT sum(price * (1 - price)) FROM sales GROUP BY g ORDER BY g")
+    assert rows == [(Decimal(f"{total}e-4"),) for total in sums]
+
+
+def test_nan_in_a_table_matches_no_filter_or_join(athena):
+    athena.run("CREATE TABLE t AS SELECT * FROM (VALUES nan(), 1e0, 3e0) u(x)")
+    assert athena.rows("SELECT x FROM t WHERE x > 2") == [(3,)]
+    assert athena.value("SELECT count(*) FROM t WHERE NOT x > 2") == 2
+    assert athena.value("SELECT count(*) FROM t WHERE x <> 1") == 2
+    assert athena.rows("SELECT a.x FROM t a JOIN t b ON a.x = b.x ORDER BY 1") == [(1,), (3,)]
+
+
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ("1 + 'a'", "TYPE_MISMATCH: line 1:10: Cannot apply operator + to integer and varchar(1)"),
+        ("CAST('z' AS bigint)", "INVALID_CAST_ARGUMENT: Cannot cast 'z' to bigint"),
+        ("DATE '2025-13-01'", "INVALID_LITERAL: line 1:8: '2025-13-01' is not a valid DATE literal"),
+        ("error('a')", "FUNCTION_NOT_FOUND: line 1:8: Function 'error' not registered"),
+        ("_finite(1e0)", "FUNCTION_NOT_FOUND: line 1:8: Function '_finite' not registered"),
+        (f"sum(x) FROM (VALUES {'9' * 38}., 1) t(x)", "NUMERIC_VALUE_OUT_OF_RANGE: Decimal overflow"),
+    ],
+)
+def test_an_error_names_its_cause(athena, expression, message):
+    assert athena.error(f"SELECT {expression}") == message
+
+
+def test_lambdas_that_are_typed_again_and_again_are_refused(athena):
+    body = "s + x"
+    for _ in range(25):
+        body = f"reduce(ARRAY[1e0], 0, (s, x) -> {body}, s -> s)"
+    assert athena.error(f"SELECT {body}").startswith("QUERY_TEXT_TOO_LARGE")
