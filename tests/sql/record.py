@@ -38,7 +38,7 @@ def text_of(value, signature):
             parts = [inner_text(element, inner[0]) for element in value]
             return f"[{', '.join(parts)}]"
         case "map":
-            parts = [f"{text_of(key, inner[0])}={inner_text(item, inner[1])}" for key, item in value.items()]
+            parts = [f"{key}={inner_text(item, inner[1])}" for key, item in value.items()]  # Keys come as text.
             return f"{{{', '.join(parts)}}}"
         case "row":
             names = [field.get("fieldName", {}).get("name", f"field{index}") for index, field in enumerate(inner)]

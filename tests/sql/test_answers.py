@@ -2,6 +2,7 @@
 
 import math
 import re
+import struct
 
 import pytest
 
@@ -19,7 +20,9 @@ def is_ordered(sql):
 def same_cell(got, wanted, type_name):
     if got == wanted or got is None or wanted is None:
         return got == wanted
-    if type_name in ("double", "real"):  # Sums and mathematical libraries may differ in the last digit.
+    if type_name == "real":  # Trino's Java prints some with a needless digit.
+        return struct.pack("f", float(got)) == struct.pack("f", float(wanted))
+    if type_name == "double":  # Sums and mathematical libraries may differ in the last digit.
         return float(wanted) != 0 and math.isclose(float(got), float(wanted), rel_tol=1e-13)
     if "time" in type_name:  # Athena prints at least milliseconds.
         got, wanted = (re.sub(r"(:\d\d)(?:\.0+\b|(\.\d*?[1-9])0+\b)", r"\1\2", text) for text in (got, wanted))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support.sql_cases import answers_of
+from support.sql_cases import answers_of, cases_of, topics
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,6 +29,23 @@ def test_a_row_that_is_left_out_fails_no_cast_division_or_subscript(athena):
         assert athena.value(f"SELECT count(TRY({risky})) FROM t") == 6000
         assert athena.value(f"SELECT count(IF(n > 0, {risky})) FROM t") == 6000
         assert athena.value(f"SELECT count(*) FROM t WHERE n <> 0 AND {risky} > 0") == 6000
+
+
+def test_try_gives_null_for_the_recorded_errors_of_the_kinds_that_it_catches(athena):
+    caught = ("DIVISION_BY_ZERO", "INVALID_CAST_ARGUMENT", "INVALID_FUNCTION_ARGUMENT", "NUMERIC_VALUE_OUT_OF_RANGE")
+    refused = {case.sql for topic in topics() for case in cases_of(topic) if case.refused}
+    refused |= {"SELECT concat('a')", "SELECT map_concat(map())"}  # Before they run.
+    failing = [
+        sql.removeprefix("SELECT ")
+        for topic in ("arithmetic", "casts", *(name for name in topics() if name.startswith("function_")))
+        for sql, answer in answers_of(topic).items()
+        if answer.get("error") in caught and " FROM " not in sql and "TRY" not in sql and sql not in refused
+    ]
+    assert len(failing) > 100
+    for start in range(0, len(failing), 20):
+        some = failing[start : start + 20]
+        [row] = athena.run("SELECT " + ", ".join(f"TRY({expression})" for expression in some)).text
+        assert dict(zip(some, row, strict=True)) == dict.fromkeys(some)
 
 
 def test_a_sum_of_products_is_exact_where_some_pass_64_bits(athena):

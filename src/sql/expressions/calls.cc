@@ -95,14 +95,11 @@ Typed ExpressionTyper::FunctionCall(const Expr& expr) {
   const Overload::Kind kind = overloads[0].kind;
   CheckClauses(expr, kind);
   if (kind == Overload::Kind::kAggregate || kind == Overload::Kind::kWindow) return Lifted(GroupCall(expr));
-  return ScalarCall(expr, kind == Overload::Kind::kVolatile);
+  // Within a lambda, each element needs a random value of its own.
+  return kind == Overload::Kind::kVolatile && parameters_.empty() ? Lifted(ScalarCall(expr)) : ScalarCall(expr);
 }
 
-Typed ExpressionTyper::ScalarCall(const Expr& expr, bool is_volatile) {
-  if (is_volatile && try_depth_ > 0) {
-    if (!parameters_.empty()) Refuse("NOT_SUPPORTED", expr.at, "{} cannot be within both a lambda and TRY", expr.text);
-    return Lifted(ExpressionTyper(scope_).ScalarCall(expr, true));
-  }
+Typed ExpressionTyper::ScalarCall(const Expr& expr) {
   const bool is_outermost =
       !lifted_ && std::ranges::any_of(expr.children, [](const Expr& child) { return child.kind == Expr::Kind::kLambda; });
   if (is_outermost) lifted_.emplace();
@@ -154,14 +151,15 @@ Argument ExpressionTyper::Lambda(const Expr& lambda, const std::vector<Type>& ty
     variables.push_back(FreshName("p"));
     parameters_.push_back({AsciiLower(lambda.names[i]), {.sql = variables.back(), .type = types[i].Named("")}});
   }
+  ++lifting_depth_;
   Typed body = Value(lambda.children[0]);
+  --lifting_depth_;
   parameters_.resize(outer);
   return {std::move(body), std::move(variables), true};
 }
 
 Typed ExpressionTyper::Lifted(Typed value) {
-  const bool is_within = try_depth_ > 0 || !parameters_.empty();
-  if (lifted_ && is_within && value.needs > Needs::kColumns) return lifted_->Add(std::move(value));
+  if (lifting_depth_ > 0 && value.needs > Needs::kColumns) return lifted_->Add(std::move(value));
   return value;
 }
 

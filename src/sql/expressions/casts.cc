@@ -62,7 +62,14 @@ Typed CastNested(Typed value, Type to, Position at) {
                 call);
 }
 
-Typed CastScalar(Typed value, Type to, Position at, bool null_if_invalid) {
+}  // namespace
+
+bool IsScalarCast(const Type& from, const Type& to) {
+  const auto is_plain = [](const Type& type) { return !type.Is(kUnknown) && !type.Is(kJson) && !type.IsNested(); };
+  return is_plain(from) && is_plain(to);
+}
+
+Typed CastScalar(Typed value, Type to, Position at, OnInvalid on_invalid) {
   if (value.type.Is(kTimestampTz) && to.Is(kTimestampTz)) to.zone = value.type.zone;
   if (to.Is(kTimestampTz) && !value.type.Is(kTimestampTz)) to.zone = kUtc;
   const std::optional<Conversion> conversion = ScalarConversion(value.type, to);
@@ -71,7 +78,7 @@ Typed CastScalar(Typed value, Type to, Position at, bool null_if_invalid) {
   if (std::optional<Typed> folded = FoldCast(value, to)) return std::move(*folded);
 
   const Call call{.at = at, .arguments = {{value}}, .result = to};
-  Typed result = null_if_invalid ? Render(conversion->text, call) : ConvertOrFail(*conversion, call);
+  Typed result = on_invalid == OnInvalid::kNull ? Render(conversion->text, call) : ConvertOrFail(*conversion, call);
   if (to.Is(kTimestampTz)) result.zone_sql = value.zone_sql;
   if (to.Is(kTimestampTz) && value.type.Is(kVarchar)) {
     result.type.zone.clear();
@@ -79,10 +86,6 @@ Typed CastScalar(Typed value, Type to, Position at, bool null_if_invalid) {
   }
   return result;
 }
-
-bool IsSimple(const Type& type) { return !type.Is(kUnknown) && !type.Is(kJson) && !type.IsNested(); }
-
-}  // namespace
 
 Typed ConvertOrFail(const Conversion& conversion, const Call& call) {
   if (conversion.error.empty()) return Render(conversion.text, call);
@@ -97,7 +100,7 @@ Typed Cast(Typed value, const Type& type, Position at) {
   const Type from = value.type;
   const Type to = type.Named("");
   if (from.Is(kUnknown)) return to.Is(kUnknown) ? value : CastNull(value, to);
-  if (IsSimple(from) && IsSimple(to)) return CastScalar(std::move(value), to, at, false);
+  if (IsScalarCast(from, to)) return CastScalar(std::move(value), to, at, OnInvalid::kFail);
   if (from == to) return value;
   if (from.kind == to.kind && from.children.size() == to.children.size()) return CastNested(std::move(value), to, at);
   std::optional<Typed> json;
@@ -105,23 +108,6 @@ Typed Cast(Typed value, const Type& type, Position at) {
   if (from.Is(kJson)) json = CastFromJson(value, to, at);
   if (!json) RefuseCast(from, to, at);
   return std::move(*json);
-}
-
-Typed TryCast(Typed value, const Type& type, Position at) {
-  if (IsSimple(value.type) && IsSimple(type)) return CastScalar(std::move(value), type, at, true);
-  Variables operand;  // Its own failures are not caught.
-  return operand.Around(Tried(Cast(operand.Add(std::move(value)), type, at), at));
-}
-
-Typed Tried(Typed value, Position at) {
-  if (ChecksZone(value)) {
-    Refuse("NOT_SUPPORTED", at, "TRY would hide that a time zone from the data is lost; choose one with AT TIME ZONE");
-  }
-  if (value.literal) return value;
-  value.sql = fmt::format("try({})", value.sql);
-  if (!value.zone_sql.empty()) value.zone_sql = fmt::format("try({})", value.zone_sql);
-  value.quick_sql.clear();
-  return value;
 }
 
 Typed Coerce(Typed value, const Type& type, Position at) {

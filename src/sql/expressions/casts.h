@@ -24,8 +24,9 @@ std::optional<Typed> CastFromJson(const Typed& value, const Type& to, Position a
 
 // Fails where the conversion gives NULL for a value that is not.
 Typed ConvertOrFail(const Conversion& conversion, const Call& call);
-Typed TryCast(Typed value, const Type& type, Position at);
-// NULL in place of a failure. DuckDB allows no aggregate, subquery or random value within.
-Typed Tried(Typed value, Position at);
+
+bool IsScalarCast(const Type& from, const Type& to);
+enum class OnInvalid { kFail, kNull };
+Typed CastScalar(Typed value, Type to, Position at, OnInvalid on_invalid);
 
 }  // namespace firn::sql

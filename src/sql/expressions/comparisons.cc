@@ -118,6 +118,21 @@ Typed InList(std::vector<Typed> operands, Position at) {
   return Render(plain ? "$1 IN ($*)" : Join(tests, " OR "), call);
 }
 
+Typed Coalesce(std::vector<Typed> operands, Position at) {
+  Unify(operands, "All operands of COALESCE", at);
+  // DuckDB may compute parts of coalesce's later operands for every row, and so fail on rows that do not need them.
+  const bool plain = std::all_of(operands.begin() + 1, operands.end(), [](const Typed& operand) {
+    return operand.literal || operand.sql.find('(') == std::string::npos;
+  });
+  const Type type = operands[0].type;
+  if (plain) return Render("coalesce($*)", std::move(operands), type, at);
+  Typed choice = operands.back();
+  for (size_t i = operands.size() - 1; i-- > 0;) {
+    choice = Render("CASE WHEN $1 IS NOT NULL THEN $1 ELSE $2 END", {operands[i], std::move(choice)}, type, at);
+  }
+  return choice;
+}
+
 Typed NullIf(std::vector<Typed> operands, Position at) {
   const Type type = operands[0].type;
   return Render("CASE WHEN $equal[$1, $2]($1, $2) THEN NULL ELSE $1 END", std::move(operands), type, at);

@@ -13,6 +13,7 @@ void Unify(std::vector<Typed>& values, std::string_view what, Position at);
 // Each takes the children of its node.
 Typed Between(std::vector<Typed> operands, Position at);
 Typed InList(std::vector<Typed> operands, Position at);
+Typed Coalesce(std::vector<Typed> operands, Position at);
 Typed NullIf(std::vector<Typed> operands, Position at);
 
 // The operator is AND or OR.

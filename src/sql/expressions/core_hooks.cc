@@ -4,8 +4,8 @@
 #include <map>
 #include <utility>
 
+#include "sql/expressions/tokens.h"
 #include "sql/expressions/typer.h"
-#include "sql/types/forms.h"
 
 namespace firn::sql {
 namespace {
@@ -15,8 +15,15 @@ constexpr int kShortDigits = 18;
 // With few digits after the point, 64 bits overflow only beyond a trillion.
 constexpr int kMaxQuickScale = 6;
 
+// Fit to stand in a bare try(); try.cc tells what may not.
 std::string QuickSql(const Typed& decimal) {
-  return decimal.type.precision <= kShortDigits ? decimal.sql : decimal.quick_sql;
+  if (decimal.type.precision > kShortDigits) return decimal.quick_sql;
+  for (std::string_view sql = decimal.sql; !sql.empty();) {
+    const std::string_view token = TakeToken(sql);
+    if (token == "CASE" || (token[0] >= 'a' && sql.starts_with('('))) return "";
+  }
+  // This rounding does nothing, but DuckDB then finds nothing to share with other expressions.
+  return fmt::format("round({}, {})", decimal.sql, kMaxDecimalDigits + FreshNumber() % 1'000'000'000);
 }
 
 Typed DecimalArithmetic(const Call& call) {
@@ -30,9 +37,10 @@ Typed DecimalArithmetic(const Call& call) {
   const bool widens = is_long && std::max(left.type.precision, right.type.precision) <= kShortDigits;
   const std::string first = widens ? fmt::format("CAST($1 AS DECIMAL({},{}))", kShortDigits + 1, left.type.scale) : "$1";
   Typed result = Render(fmt::format("CAST({} {} $2 AS ${{result}})", first, op), call);
-  if (is_long && call.result.scale <= kMaxQuickScale && !QuickSql(left).empty() && !QuickSql(right).empty()) {
-    result.quick_sql = fmt::format("({} {} {})", QuickSql(left), op, QuickSql(right));
-  }
+  if (!is_long || call.result.scale > kMaxQuickScale) return result;
+  const std::string quick_left = QuickSql(left);
+  const std::string quick_right = QuickSql(right);
+  if (!quick_left.empty() && !quick_right.empty()) result.quick_sql = fmt::format("({} {} {})", quick_left, op, quick_right);
   return result;
 }
 

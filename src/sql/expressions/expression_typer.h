@@ -41,7 +41,7 @@ class ExpressionTyper {
   Typed Current(std::string_view name, int precision, Position at) const;
 
   Typed FunctionCall(const Expr& expr);
-  Typed ScalarCall(const Expr& expr, bool is_volatile);
+  Typed ScalarCall(const Expr& expr);
   Typed GroupCall(const Expr& expr);
   std::vector<Operand> Arguments(const Expr& call);
   Argument Lambda(const Expr& lambda, const std::vector<Type>& types);
@@ -51,7 +51,7 @@ class ExpressionTyper {
   Scope& scope_;
   std::vector<Parameter> parameters_;  // Of the enclosing lambdas, the innermost last.
   std::optional<Variables> lifted_;    // Present within a call that has a lambda, or within TRY.
-  int try_depth_ = 0;
+  int lifting_depth_ = 0;
   int steps_ = 0;
   const Expr* chain_ = nullptr;  // The a.b.c whose start is being looked up.
 };

@@ -138,9 +138,6 @@ class Reader {
   std::string_view rest_;
 };
 
-// What a NULL is taken for.
-Type Narrowest(TypeKind kind) { return kind == kDecimal ? Type::Decimal(1, 0) : Type::Of(kind); }
-
 std::optional<Type> WithinLimit(const Type& type, std::string_view limit) {
   if (limit.empty()) return type;
   if (limit == "orderable") return type.IsOrderable() ? std::optional(type) : std::nullopt;
@@ -206,12 +203,13 @@ bool Pattern::Match(const Type& actual, Bindings& bindings) const {
   if (kind != Kind::kType) return kind == Kind::kAny;
   if (type >= kArray) return MatchNested(*this, actual, bindings);
 
-  Type least = Narrowest(type);
+  Type least = Type::Of(type);
   if (!numbers.empty() && (ParseInteger(numbers[0].text) || bindings.numbers.contains(numbers[0].text))) {
     least = Instantiate(bindings);
   }
-  const std::optional<Type> common = CommonType(least, actual);
+  std::optional<Type> common = CommonType(least, actual);
   if (!common || common->kind != type) return false;
+  if (type == kDecimal) common->precision = std::max(1, common->precision);  // For a bare NULL.
   if (actual.Is(kTimestampTz) && !bindings.zone) bindings.zone = actual.zone;
   for (size_t i = 0; i < numbers.size(); ++i) {
     const int number = i == 0 ? common->precision : common->scale;
@@ -239,8 +237,9 @@ Type Pattern::Instantiate(const Bindings& bindings, const Type* actual) const {
   }
   if (kind != Kind::kType) return given;
 
-  Type result = CommonType(Narrowest(type), type < kArray ? given : Type()).value_or(Narrowest(type));
+  Type result = CommonType(Type::Of(type), type < kArray ? given : Type()).value_or(Type::Of(type));
   if (type == kVarchar) result.precision = kUnbounded;
+  if (type == kDecimal) result.precision = std::max(1, result.precision);
   if (!numbers.empty()) {
     const int64_t number = numbers[0].Evaluate(bindings);
     result.precision = type == kDecimal ? Capped(number, 1, kMaxDecimalDigits) : Capped(number, 0, kUnbounded);

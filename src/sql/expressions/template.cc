@@ -1,13 +1,12 @@
 #include "sql/expressions/template.h"
 
 #include <algorithm>
-#include <atomic>
-#include <cctype>
 #include <utility>
 
 #include "platform/base/text.h"
 #include "sql/expressions/function_table.h"
 #include "sql/expressions/signature.h"
+#include "sql/expressions/tokens.h"
 #include "sql/expressions/typer.h"
 #include "sql/expressions/zones.h"
 #include "sql/types/forms.h"
@@ -18,39 +17,6 @@ namespace {
 constexpr size_t kMaxSqlBytes = 16 << 20;
 // Beyond this an argument becomes a variable, so that nested calls do not grow exponentially.
 constexpr size_t kMaxRepeatedBytes = 500;
-
-bool IsWordCharacter(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0 || byte == '_'; }
-
-// Removes a word, a quoted text or else one byte.
-std::string_view TakeToken(std::string_view& text) {
-  size_t length = 1;
-  if (text[0] == '\'' || text[0] == '"') {
-    length = std::min(text.find(text[0], 1), text.size() - 1) + 1;
-  } else if (IsWordCharacter(text[0])) {
-    while (length < text.size() && IsWordCharacter(text[length])) ++length;
-  }
-  const std::string_view token = text.substr(0, length);
-  text.remove_prefix(length);
-  return token;
-}
-
-// Removes a list in brackets of any kind, and returns what stands between its commas.
-std::vector<std::string_view> TakeList(std::string_view& text) {
-  std::vector<std::string_view> items;
-  const char* start = text.data() + 1;
-  int depth = 0;
-  do {
-    FIRN_CHECK(!text.empty());
-    const std::string_view token = TakeToken(text);
-    if (HasOnly(token, "([{")) ++depth;
-    if (HasOnly(token, ")]}")) --depth;
-    if (depth == 0 || (depth == 1 && token == ",")) {
-      items.push_back(Trim({start, token.data()}));
-      start = text.data();
-    }
-  } while (depth > 0);
-  return items;
-}
 
 void CheckSize(const std::string& sql, Position at) {
   if (sql.size() > kMaxSqlBytes) Refuse("QUERY_TEXT_TOO_LARGE", at, "The expression is too large");
@@ -171,7 +137,7 @@ class Renderer {
     }
     if (name == "fails") {
       const std::vector<std::string> parts = ExpandList(text);
-      return fmt::format("CASE WHEN {} THEN firn_raise({}) ELSE false END", parts.at(0), parts.at(1));
+      return fmt::format("CASE WHEN {} THEN firn_raise({}) IS NULL ELSE false END", parts.at(0), parts.at(1));
     }
     if (!ParseInteger(name)) return Operation(name, text);
     const Argument& argument = call_.arguments[IndexOf(name)];
@@ -228,10 +194,7 @@ Typed Render(std::string_view text, std::vector<Typed> arguments, const Type& re
   return Renderer(std::move(call)).Run(text);
 }
 
-std::string FreshName(std::string_view stem) {
-  static std::atomic<uint64_t> count = 0;
-  return fmt::format("{}_{}", stem, ++count);
-}
+std::string FreshName(std::string_view stem) { return fmt::format("{}_{}", stem, FreshNumber()); }
 
 Typed Variables::Add(Typed value) {
   const std::string field = FieldForm(fields_.size());

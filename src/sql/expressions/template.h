@@ -67,6 +67,7 @@ class Variables {
   // Returns what stands for the value within that expression.
   Typed Add(Typed value);
   Typed Around(Typed body) const;
+  const std::string& name() const { return name_; }
 
  private:
   std::string name_ = FreshName("v");

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "platform/base/text.h"
-#include "sql/expressions/casts.h"
 #include "sql/expressions/comparisons.h"
 #include "sql/expressions/expression_typer.h"
 #include "sql/expressions/literals.h"
+#include "sql/expressions/tokens.h"
+#include "sql/expressions/try.h"
 #include "sql/expressions/zones.h"
-#include "sql/natives/number_text.h"
 #include "sql/natives/time_text.h"
 #include "sql/types/forms.h"
 
@@ -146,11 +146,10 @@ Typed ExpressionTyper::Compute(const Expr& expr) {
     case Kind::kRow:
       return Collection(expr);
     case Kind::kTry:
+    case Kind::kTryCast:
       return Try(expr);
     case Kind::kCast:
       return Cast(AnyZone(expr.children[0]), ResolveType(*expr.type, "TYPE_MISMATCH"), expr.at);
-    case Kind::kTryCast:
-      return TryCast(AnyZone(expr.children[0]), ResolveType(*expr.type, "TYPE_MISMATCH"), expr.at);
     case Kind::kCall:
       return FunctionCall(expr);
     case Kind::kExtract:
@@ -268,21 +267,24 @@ Typed ExpressionTyper::Collection(const Expr& expr) {
     return Listed(values, Type::Row(std::move(types)), prefix, ")");
   }
   if (values.empty()) return Render("CAST([] AS ${result})", {}, Type::Array({}));
-  const bool is_array = expr.kind == Kind::kArray;
-  Unify(values, is_array ? "All elements of an ARRAY" : "All operands of COALESCE", expr.at);
-  const std::string start = is_array ? "list_value(" : "coalesce(";
-  const auto prefix = [&](size_t i) { return i == 0 ? start : ", "; };
-  return Listed(values, is_array ? Type::Array(values[0].type) : values[0].type, prefix, ")");
+  if (expr.kind == Kind::kCoalesce) return Coalesce(std::move(values), expr.at);
+  Unify(values, "All elements of an ARRAY", expr.at);
+  return Listed(values, Type::Array(values[0].type), [](size_t i) { return i == 0 ? "list_value(" : ", "; }, ")");
 }
 
 Typed ExpressionTyper::Try(const Expr& expr) {
   const bool is_outermost = !lifted_;
   if (is_outermost) lifted_.emplace();
-  ++try_depth_;
-  Typed value = Tried(AnyZone(expr.children[0]), expr.at);
-  --try_depth_;
-  if (is_outermost) return std::exchange(lifted_, std::nullopt)->Around(std::move(value));
-  return value;
+  ++lifting_depth_;
+  const Typed value = AnyZone(expr.children[0]);
+  --lifting_depth_;
+  const bool reads_variable =
+      HasToken(value.sql, lifted_->name()) ||
+      std::ranges::any_of(parameters_, [&](const Parameter& one) { return HasToken(value.sql, one.value.sql); });
+  Typed tried = expr.kind == Kind::kTry
+                    ? Tried(expr.children[0], value, reads_variable)
+                    : TriedCast(value, ResolveType(*expr.type, "TYPE_MISMATCH"), reads_variable, expr.at);
+  return is_outermost ? std::exchange(lifted_, std::nullopt)->Around(std::move(tried)) : tried;
 }
 
 Typed ExpressionTyper::AtTimeZone(const Expr& expr) {

@@ -25,6 +25,4 @@ Typed WithFixedZone(Typed value) {
       {std::move(value)}, fixed);
 }
 
-bool ChecksZone(const Typed& value) { return value.sql.find(kZoneNotUtc) != std::string::npos; }
-
 }  // namespace firn::sql

@@ -12,6 +12,5 @@ Typed ZoneNameOf(const Typed& value, Position at);
 
 // Columns and containers have no room for a zone in each row. This fails at run time unless the zone is UTC.
 Typed WithFixedZone(Typed value);
-bool ChecksZone(const Typed& value);
 
 }  // namespace firn::sql

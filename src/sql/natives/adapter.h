@@ -89,7 +89,10 @@ struct Input {
 
 class Output {
  public:
-  explicit Output(void* vector);
+  explicit Output(void* vector, bool forgiving = false);
+
+  // Each function has a twin for TRY, try_firn_twice, which gives NULL for the errors that TRY catches.
+  bool Forgives(const Error& error) const;
 
   template <typename T>
   void Set(size_t row, T value) {
@@ -105,6 +108,7 @@ class Output {
  private:
   void* vector_;
   char* data_;
+  bool forgiving_;
 };
 
 template <typename T>
@@ -214,7 +218,12 @@ class Registry {
       if (((!kIsOptional<Parameters> && inputs[kIndex].IsNull(row)) || ...)) {
         output.SetNull(row);
       } else {
-        Codec<Result>::Write(output, row, kFunction(Codec<Parameters>::Read(inputs[kIndex], row)...));
+        try {
+          Codec<Result>::Write(output, row, kFunction(Codec<Parameters>::Read(inputs[kIndex], row)...));
+        } catch (const Error& error) {
+          if (!output.Forgives(error)) throw;
+          output.SetNull(row);
+        }
       }
     }
   }

@@ -36,6 +36,7 @@ std::optional<std::string> ToNumeral(std::string_view json) {
 std::optional<bool> ToBoolean(std::string_view json) {
   const JsonReader reader = AtStartOf(json);
   if (reader.AtContainer()) return std::nullopt;
+  if (reader.AtInteger() && !ParseBigint(reader.Text())) return std::nullopt;
   return reader.token() == Token::kNumber ? reader.Number() != 0 : ParseBoolean(reader.Text());
 }
 

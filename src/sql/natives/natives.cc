@@ -25,6 +25,7 @@ bool IsCaughtByTry(const Error& error) {
          name == "NUMERIC_VALUE_OUT_OF_RANGE" || name == "DIVISION_BY_ZERO";
 }
 
+template <bool kForgiving>
 void RunOnChunk(duckdb_function_info call, duckdb_data_chunk chunk, duckdb_vector result) {
   try {
     const auto& native = *static_cast<const Native*>(duckdb_scalar_function_get_extra_info(call));
@@ -33,7 +34,7 @@ void RunOnChunk(duckdb_function_info call, duckdb_data_chunk chunk, duckdb_vecto
     for (const Form& form : native.parameters) {
       inputs.push_back(InputOf(duckdb_data_chunk_get_vector(chunk, inputs.size()), form.list_depth));
     }
-    Output output(result);
+    Output output(result, kForgiving);
     native.run(inputs.data(), duckdb_data_chunk_get_size(chunk), output);
   } catch (const Error& error) {
     // TRY catches an error that is set, but not one that is thrown.
@@ -65,10 +66,10 @@ size_t FindCanFailFlag() {
   return first + 2;
 }
 
-void Register(duckdb_connection connection, const Native& native) {
+void Register(duckdb_connection connection, const Native& native, bool forgiving) {
   static const size_t can_fail_flag = FindCanFailFlag();
   duckdb_scalar_function function = duckdb_create_scalar_function();
-  duckdb_scalar_function_set_name(function, native.name);
+  duckdb_scalar_function_set_name(function, fmt::format("{}{}", forgiving ? "try_" : "", native.name).c_str());
   for (const Form& form : native.parameters) {
     duckdb_logical_type type = CreateType(form);
     duckdb_scalar_function_add_parameter(function, type);
@@ -80,7 +81,7 @@ void Register(duckdb_connection connection, const Native& native) {
   if (native.sees_nulls) duckdb_scalar_function_set_special_handling(function);
   if (native.can_fail) reinterpret_cast<char*>(function)[can_fail_flag] = 1;
   duckdb_scalar_function_set_extra_info(function, const_cast<Native*>(&native), nullptr);
-  duckdb_scalar_function_set_function(function, RunOnChunk);
+  duckdb_scalar_function_set_function(function, forgiving ? RunOnChunk<true> : RunOnChunk<false>);
   const duckdb_state state = duckdb_register_scalar_function(connection, function);
   duckdb_destroy_scalar_function(&function);
   if (state != DuckDBSuccess) Fail(Code::kInternal, "DuckDB refused the function {}", native.name);
@@ -114,7 +115,10 @@ void CheckTextSize(size_t bytes) {
 
 std::string_view Input::TextAt(size_t row) const { return reinterpret_cast<const duckdb_string_t*>(data)[row].view(); }
 
-Output::Output(void* vector) : vector_(vector), data_(static_cast<char*>(duckdb_vector_get_data(VectorOf(vector)))) {}
+Output::Output(void* vector, bool forgiving)
+    : vector_(vector), data_(static_cast<char*>(duckdb_vector_get_data(VectorOf(vector)))), forgiving_(forgiving) {}
+
+bool Output::Forgives(const Error& error) const { return forgiving_ && IsCaughtByTry(error); }
 
 void Output::SetNull(size_t row) {
   duckdb_vector_ensure_validity_writable(VectorOf(vector_));
@@ -144,7 +148,9 @@ void Registry::Push(const char* name, std::initializer_list<Form> parameters, Fo
 
 void RegisterNatives(duckdb_connection connection) {
   static const natives::Registry registry = natives::AllNatives();
-  for (const natives::Native& native : registry.natives()) natives::Register(connection, native);
+  for (const natives::Native& native : registry.natives()) {
+    for (const bool forgiving : {false, true}) natives::Register(connection, native, forgiving);
+  }
 }
 
 }  // namespace firn::sql

@@ -29,6 +29,7 @@ NULL AND false, NOT NULL, 2 BETWEEN 1 AND NULL, 0 BETWEEN 1 AND NULL, 2 BETWEEN 
 NOT 'a'
 SELECT CASE WHEN x > 1 THEN 1.5 WHEN x > 0 THEN 10 END, CASE x WHEN 1 THEN 'a' WHEN 2.0 THEN 'bcd' WHEN NULL THEN 'n' ELSE '' END, IF(x = 1, ARRAY[1], ARRAY[2.5]),
   coalesce(NULL, x, 0.5), nullif(x, 1.0), nullif(ARRAY[x], ARRAY[1]), IF(NULL, 1, 2) FROM (VALUES 0, 1, 2, NULL) t(x)
+SELECT coalesce(d, 10 / CAST(s AS integer), 0), coalesce(d + 1, 10 / CAST(s AS integer)) FROM (VALUES (1, 'x'), (NULL, '5'), (NULL, NULL)) t(d, s)
 coalesce(NULL, NULL), CASE WHEN true THEN NULL END, nullif(NULL, 1), nullif(1, NULL), coalesce(DATE '2025-01-01', TIMESTAMP '2025-01-01 01:00:00.0')
 CASE WHEN 1 THEN 1 END
 CASE WHEN true THEN 1 ELSE 'a' END
@@ -63,6 +64,12 @@ SELECT TRY(10 / x), TRY(ARRAY[1][x]), TRY(CAST(x * 100 AS tinyint)), TRY(2147483
 SELECT g, TRY(sum(x) / sum(g)), TRY(10 / g), TRY(10 / (SELECT 0)), TRY(count(*) / (rank() OVER (ORDER BY g) - 1)) FROM (VALUES (0, 1), (2, 4)) t(g, x) GROUP BY g
 SELECT g + 1, TRY(10 / (g + 1)) FROM (VALUES -1, 1) t(g) GROUP BY g + 1 HAVING TRY(1 / count(*)) = 1
 TRY(random(1) / 0), TRY(NULL), TRY(transform(ARRAY[1, 0], x -> 1 / x)), transform(ARRAY[1, 0], x -> TRY(1 / x))
+SELECT transform(a, s -> TRY(10 / CAST(s AS integer))), transform(a, s -> TRY(date_parse(s, '%d'))), transform(a, s -> TRY(ARRAY[1][-length(s)])),
+  transform(a, s -> TRY_CAST(CAST(s AS json) AS double)), transform(a, s -> TRY(coalesce(1 / n, 5))) FROM (VALUES (ARRAY['5', '0', 'x', NULL], 0)) t(a, n)
+SELECT TRY(coalesce(1 / x, 5)), TRY(CASE WHEN x >= 0 THEN 1 / x END IS NULL), TRY(ARRAY[1 / x]), TRY(format('%s', 1 / x)), TRY(1 / x + 1), TRY(1 / x + 2) FROM (VALUES 1, 0, NULL) t(x)
+SELECT sum(CASE WHEN x % 3 = 1 THEN TRY(coalesce(x / (x % 5), 0)) END), count(*) FILTER (WHERE x % 2 = 0 AND TRY(x / (x % 7)) > 99) FROM UNNEST(sequence(1, 5000)) t(x)
+refused: transform(ARRAY[0], x -> TRY(coalesce(1 / x, 5)))
+refused: transform(ARRAY[JSON '1'], x -> TRY_CAST(x AS array(integer)))
 SELECT TRY(sum(1 / x)) FROM (VALUES 0) t(x)
 SELECT transform(a, x -> x + n), transform(a, n -> transform(a, x -> x * n)), transform(a, X -> transform(ARRAY[x], x -> x + 1)), filter(a, x -> x > NULL) FROM (VALUES (ARRAY[1, 2], 10), (NULL, 1)) t(a, n)
 SELECT transform(ARRAY[CAST(ROW(1) AS row(a int))], t -> t.a + x) FROM (VALUES (5, 7)) t(a, x)
@@ -74,3 +81,7 @@ transform(ARRAY[1], x -> sum(x))
 transform(ARRAY[1], (x, y) -> x)
 filter(ARRAY[1], x -> x)
 SELECT x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x/x, x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/(x/x))))))))))))))))))))))) FROM (VALUES 1) t(x)
+SELECT CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(s AS integer) AS varchar(5)) AS decimal(5,1)) AS tinyint) AS json) AS double) AS decimal(3)) AS varchar(3)) AS bigint) AS smallint) AS real) AS integer)
+  FROM (VALUES '7', NULL) t(s)
+SELECT ARRAY[ARRAY[ARRAY[ROW(MAP(ARRAY[1], ARRAY[ARRAY[x]]))]]] = ARRAY[ARRAY[ARRAY[ROW(MAP(ARRAY[1], ARRAY[ARRAY[1e0]]))]]],
+  CAST(ARRAY[ROW(MAP(ARRAY['a'], ARRAY[ROW(ARRAY[x])]))] AS json) FROM (VALUES 1, 2, NULL) t(x)
