@@ -5,6 +5,7 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
+#include <numbers>
 
 #include "platform/base/text.h"
 #include "sql/natives/adapter.h"
@@ -27,7 +28,7 @@ double Power(double base, double exponent) noexcept {
   return std::abs(base) == 1 && !std::isfinite(exponent) ? std::nan("") : std::pow(base, exponent);
 }
 
-// DuckDB's own is a unit in the last place off for cubes such as 27.
+// In double precision, glibc's is a unit in the last place off for cubes such as 27.
 double Cbrt(double x) noexcept { return static_cast<double>(std::cbrt(static_cast<long double>(x))); }
 
 double Round(double x, int32_t decimals) noexcept {
@@ -126,6 +127,11 @@ double WilsonInterval(int64_t successes, int64_t trials, double z) {
   return (p + z * z / (2 * n) + kSide * z * std::sqrt(p * (1 - p) / n + z * z / (4 * n * n))) / (1 + z * z / n);
 }
 
+double NormalCdf(double mean, double deviation, double x) {
+  if (!(deviation > 0)) BadArgument("standardDeviation must be greater than 0");
+  return 0.5 * (1 + std::erf((x - mean) / (deviation * std::numbers::sqrt2)));
+}
+
 int64_t BitCount(int64_t value, int64_t bits) {
   if (bits < 2 || bits > 64) BadArgument("Bits specified in bit_count must be between 2 and 64, got {}", bits);
   const uint64_t kept = static_cast<uint64_t>(value) << (64 - bits);
@@ -173,6 +179,7 @@ void AddMaths(Registry& registry) {
   registry.Add<BucketAmong>("firn_bucket_among");
   registry.Add<WilsonInterval<-1>>("firn_wilson_lower");
   registry.Add<WilsonInterval<1>>("firn_wilson_upper");
+  registry.Add<NormalCdf>("firn_normal_cdf");
   registry.Add<BitCount>("firn_bit_count");
   registry.Add<ShiftBits<Shift::kLeft>>("firn_shift_left");
   registry.Add<ShiftBits<Shift::kRight>>("firn_shift_right");
