@@ -101,7 +101,8 @@ int64_t ValueOf(Field field, int64_t local) {
   const int64_t days = FloorDivide(local, kMicrosPerDay);
   const int64_t micros = FloorModulo(local, kMicrosPerDay);
   const int64_t hour = micros / kMicrosPerHour;
-  const Civil date = CivilOf(days);
+  const bool is_of_clock = field >= kHalfDay && field <= kMilli;
+  const Civil date = is_of_clock ? Civil() : CivilOf(days);
   // clang-format off
   switch (field) {
     case kYear: return date.year;
@@ -127,7 +128,6 @@ int64_t ValueOf(Field field, int64_t local) {
 }
 
 std::string PrintPiece(const Piece& piece, const ZonedTime& time, int64_t local) {
-  if (piece.field == kLiteral) return piece.text;
   if (piece.field == kOffset) {
     return OffsetText((local - time.instant) / kMicrosPerMinute * kMicrosPerMinute, piece.text);
   }
@@ -329,7 +329,8 @@ bool DatePattern::HasZone() const {
 std::string DatePattern::Print(const ZonedTime& time) const {
   const int64_t local = time.zone->ToLocal(time.instant);
   std::string text;
-  for (const Piece& piece : pieces_) text += PrintPiece(piece, time, local);
+  for (const Piece& piece : pieces_) {
+ piece.field == kLiteral ? text.append(piece.text) : text.append(PrintPiece(piece, time, local));}
   return text;
 }
 

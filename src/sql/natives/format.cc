@@ -247,7 +247,7 @@ std::string Format(Text format, Text kinds, const std::vector<std::optional<Text
   return result;
 }
 
-// Three digits and a unit: 123K.
+// Three digits and a unit: 123K. As in Trino, a negative number keeps two decimals.
 std::string FormatNumber(double number) {
   // Trino first makes a bigint of it.
   double value = std::isnan(number) ? 0 : std::clamp(std::trunc(number), -0x1p63, 0x1p63) + 0.0;
@@ -257,7 +257,7 @@ std::string FormatNumber(double number) {
     value /= 1000;
     unit = larger;
   }
-  const int decimals = std::abs(value) < 10 ? 2 : (std::abs(value) < 100 ? 1 : 0);
+  const int decimals = value < 10 ? 2 : (value < 100 ? 1 : 0);
   std::string text = fmt::format("{:#.{}f}", value, decimals);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();

@@ -49,3 +49,7 @@ SELECT k, reduce(a, k, (s, x) -> s * k + x, s -> s - k), transform(a, x -> reduc
 SELECT array_distinct(array_agg(x ORDER BY x DESC)), contains(array_agg(x), max(x)), array_union((SELECT ARRAY[9]), array_agg(x ORDER BY x)) FROM (VALUES 1, 2, 2) t(x)
 SELECT a, array_distinct(a), array_union(a, a), array_intersect(a, a), array_except(a, ARRAY[1]), shuffle(a), array_sort(a, (x, y) -> 0), combinations(a, 1), reverse(a), zip(a, a), array_histogram(a), slice(a, 1, 1), array_min(a), array_join(a, ''), reduce(a, 0, (s, x) -> x, s -> s)
   FROM (VALUES CAST(ARRAY[] AS array(integer)), ARRAY[], NULL) t(a)
+array_distinct(ARRAY[0e0, -0e0]), array_distinct(ARRAY[JSON '1', JSON '1']), arrays_overlap(ARRAY[nan()], ARRAY[nan()]), reduce(ARRAY[1.5e0, 2], 0, (s, x) -> s + x, s -> s)
+refused: array_distinct(ARRAY[map(ARRAY[1, 2], ARRAY[1, 2]), map(ARRAY[2, 1], ARRAY[2, 1])])
+arrays_overlap(ARRAY[map(ARRAY[1], ARRAY[1])], ARRAY[map(ARRAY[1], ARRAY[1])])
+SELECT upper(k), count(*) FROM (VALUES 'a,b', 'A,B') t(k) GROUP BY upper(k) HAVING cardinality(array_distinct(split(upper(k), ','))) > 1 AND reduce(array_agg(k), 0, (s, x) -> s + 1, s -> s) = 2

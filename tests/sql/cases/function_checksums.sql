@@ -1,7 +1,7 @@
 -- Checksums over thousands of scattered values, which fill several of DuckDB's vectors.
 SELECT sum(crc32(to_utf8(format('%d %s', n, round(x))))),
   sum(crc32(to_utf8(format('%d %s', n, round(x, CAST(n % 9 - 3 AS integer)))))),
-  sum(crc32(to_utf8(format('%d %s', n, round(CAST(x AS real), 2))))),
+  sum(crc32(to_utf8(format('%d %s', n, to_hex(to_ieee754_32(round(CAST(x AS real), 2))))))),
   sum(crc32(to_utf8(format('%d %s', n, round(d, 2))))),
   sum(crc32(to_utf8(format('%d %s', n, round(d, CAST(n % 9 - 3 AS integer)))))),
   sum(crc32(to_utf8(format('%d %s', n, ceil(d))))),
@@ -36,7 +36,7 @@ SELECT sum(crc32(to_utf8(format('%d %s', n, to_iso8601(at_timezone(t, z)))))),
   ARRAY['Europe/London', 'America/Sao_Paulo', 'Australia/Lord_Howe', 'Asia/Kathmandu', 'America/Los_Angeles'][n % 5 + 1] z, from_unixtime(r / 3) t
   FROM (SELECT n, crc32(to_big_endian_64(n)) r FROM UNNEST(sequence(1, 5000)) t(n)))
 SELECT sum(crc32(to_utf8(format('%d %s', n, substr(s, n % 13 - 6, n % 5))))),
-  sum(crc32(to_utf8(format('%d %s', n, strpos(s, '1', n % 2 * 4 - 2))))),
+  sum(crc32(to_utf8(format('%d %s', n, strpos(s, '1', 2) * strpos(to_base(r, 2), '11', -2))))),
   sum(crc32(to_utf8(format('%d %s', n, split_part(s, '東', n % 3 + 1))))),
   sum(crc32(to_utf8(format('%d %s', n, lpad(s, n % 20, 'é-'))))),
   sum(crc32(to_utf8(format('%d %s', n, upper(s))))),
@@ -68,7 +68,7 @@ SELECT sum(crc32(to_utf8(format('%d %s', n, json_format(CAST(array_distinct(a) A
   sum(crc32(to_utf8(format('%d %s', n, json_format(CAST(filter(a, x -> any_match(b, y -> y > x)) AS json)))))),
   sum(crc32(to_utf8(format('%d %s', n, json_format(CAST(array_sort(array_remove(filter(a, x -> x >= 0), 0), (x, y) -> CAST(sign(y % 3 - x % 3) AS integer)) AS json)))))),
   sum(crc32(to_utf8(format('%d %s', n, json_format(CAST(array_sort(map_values(map_zip_with(array_histogram(a), array_histogram(b), (k, v, w) -> k * v - coalesce(w, n)))) AS json)))))),
-  sum(crc32(to_utf8(format('%d %s', n, json_format(CAST(map_keys(map_concat(array_histogram(a), array_histogram(b))) AS json))))))
+  sum(crc32(to_utf8(format('%d %s', n, json_format(CAST(map_keys(map_concat(map(ARRAY[n % 3, 3], ARRAY[1, 2]), map(ARRAY[4, n % 4], ARRAY[3, 4]))) AS json))))))
   FROM (SELECT n, if(n % 13 > 0, transform(repeat(0, CAST(n % 6 AS integer)), x -> r) || transform(sequence(0, n % 4), i -> nullif(r / (i + 1) % 7, 6))) a,
   filter(transform(sequence(1, 4), i -> nullif(r / (i * 11) % 9, 8)), x -> n % 5 > 0) b
   FROM (SELECT n, crc32(to_big_endian_64(n)) r FROM UNNEST(sequence(1, 3000)) t(n)))

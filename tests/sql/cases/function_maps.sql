@@ -16,3 +16,4 @@ SELECT map_filter(m, (k, v) -> v > 1), transform_keys(m, (k, v) -> upper(k)), tr
 transform_keys(map(ARRAY[1, 2], ARRAY[1, 2]), (k, v) -> 0)
 transform_keys(map(ARRAY[1], ARRAY[1]), (k, v) -> nullif(k, 1))
 map_zip_with(map(ARRAY[1, 2], ARRAY['a', 'b']), map(ARRAY[2, 3], ARRAY[20, 30]), (k, a, b) -> format('%s%s%s', k, a, b)), map_zip_with(map(ARRAY[1], ARRAY[1]), CAST(NULL AS map(integer, integer)), (k, a, b) -> a)
+element_at(map(ARRAY[nan(), 1], ARRAY[1, 2]), nan()), element_at(map(ARRAY[nan(), 1], ARRAY[1, 2]), 1)

@@ -61,6 +61,12 @@ Typed Extreme(const Call& call) {
   return UnlessAnyIsNull(call, call.name + "($*)");
 }
 
+// DuckDB takes maps whose entries are in another order for different.
+Typed WithoutMaps(const Call& call) {
+  if (call.result.Contains(TypeKind::kMap)) Refuse("NOT_SUPPORTED", call.at, "This function cannot compare maps");
+  return call.arguments[0];
+}
+
 // DuckDB rounds only to a constant number of places.
 Typed RoundDecimal(const Call& call) {
   const auto* places = LiteralIn<int64_t>(call.arguments[1]);
@@ -184,6 +190,7 @@ Hook FindHook(std::string_view name) {
       {"parse_datetime", ParseDatetime},
       {"round_decimal", RoundDecimal},
       {"with_timezone", WithTimezone},
+      {"without_maps", WithoutMaps},
   };
   const auto found = hooks.find(name);
   return found == hooks.end() ? nullptr : found->second;
