@@ -1,4 +1,4 @@
-"""What recorded answers cannot show about scalar functions: that none is forgotten, their limits, and their use on tables."""
+"""What recorded answers cannot show about scalar functions: that none is forgotten, limits, and use on tables."""
 
 import re
 from pathlib import Path
@@ -41,7 +41,9 @@ def test_the_manual_lists_exactly_the_functions_of_the_table():
 
 def test_a_function_does_not_fail_on_a_row_that_is_left_out(athena):
     """DuckDB would run a function that it believes safe on a Parquet file's whole dictionary."""
-    athena.run("CREATE TABLE days AS SELECT n, if(n = 1, 'none', '2025-01-02') AS day FROM UNNEST(sequence(1, 9000)) t(n)")
+    athena.run(
+        "CREATE TABLE days AS SELECT n, if(n = 1, 'none', '2025-01-02') AS day FROM UNNEST(sequence(1, 9000)) t(n)"
+    )
     parsed = "from_iso8601_date(day)"
 
     assert athena.error(f"SELECT count({parsed}) FROM days").startswith("INVALID_FUNCTION_ARGUMENT")
@@ -56,8 +58,10 @@ def test_a_function_does_not_fail_on_a_row_that_is_left_out(athena):
 def test_lists_and_nulls_stay_with_their_rows_across_vectors(athena):
     texts = {n: None if n % 7 == 0 else "東" * (n % 20) + f",{n}" * (n % 4) for n in range(1, 5001)}
     rows = athena.rows("""
-        SELECT n, array_join(array_distinct(split(text, ',')), '|'), array_join(regexp_extract_all(text, '(x)|\\d+', 1), '', '?')
-        FROM (SELECT n, if(n % 7 > 0, rpad('', n % 20, '東') || array_join(repeat(format(',%d', n), CAST(n % 4 AS integer)), '')) text
+        SELECT n, array_join(array_distinct(split(text, ',')), '|'),
+               array_join(regexp_extract_all(text, '(x)|\\d+', 1), '', '?')
+        FROM (SELECT n, if(n % 7 > 0, rpad('', n % 20, '東')
+                         || array_join(repeat(format(',%d', n), CAST(n % 4 AS integer)), '')) text
               FROM UNNEST(sequence(1, 5000)) t(n))
         ORDER BY n""")
     assert rows == [

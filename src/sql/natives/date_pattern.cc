@@ -330,7 +330,8 @@ std::string DatePattern::Print(const ZonedTime& time) const {
   const int64_t local = time.zone->ToLocal(time.instant);
   std::string text;
   for (const Piece& piece : pieces_) {
- piece.field == kLiteral ? text.append(piece.text) : text.append(PrintPiece(piece, time, local));}
+    piece.field == kLiteral ? text.append(piece.text) : text.append(PrintPiece(piece, time, local));
+  }
   return text;
 }
 

@@ -97,7 +97,8 @@ Token JsonReader::ReadString(Token token) {
     if (rest_[at] != '\\') continue;
     has_escapes_ = true;
     const bool is_unit = UnitOf(rest_.substr(at)).has_value();
-    if (++at == rest_.size() || (!is_unit && kEscapes.find(rest_[at]) == std::string_view::npos)) break;
+    ++at;
+    if (at == rest_.size() || (!is_unit && kEscapes.find(rest_[at]) == std::string_view::npos)) break;
   }
   return Token::kInvalid;
 }

@@ -18,7 +18,8 @@ constexpr Text kDigits = "0123456789";
 constexpr std::array<Text, 8> kPosixClasses = {"alpha", "alnum", "blank", "digit", "lower", "space", "upper", "xdigit"};
 
 // To Trino these classes are ASCII, while a word's boundary is not. ICU's \b would also skip combining marks.
-const std::map<char, Text> kAsciiClasses = {{'d', "0-9"}, {'s', R"(\t-\r\x20)"}, {'w', "0-9A-Z_a-z"}};
+constexpr Text kAsciiClassLetters = "dsw";
+constexpr std::array<Text, 3> kAsciiClasses = {"0-9", R"(\t-\r\x20)", "0-9A-Z_a-z"};
 constexpr Text kWordCharacter = R"([\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\xb2\xb3\xb9\xbc-\xbe])";
 
 // Passes on only what the two engines are known to agree on, and escapes every literal that is not a letter or digit.
@@ -154,6 +155,16 @@ class Translator {
     return fmt::format("\\{}{{{}}}", letter, EqualsIgnoringCase(name, "XDigit") ? "ASCII_Hex_Digit" : name);
   }
 
+  void CopyQuoted() {
+    while (!rest_.empty() && !Take("\\E")) CopyLiteral();
+  }
+
+  void CopyNamedReference() {
+    const auto group = names_.find(TakeUntil('>'));
+    if (group == names_.end()) Invalid("undefined name");
+    out_ += fmt::format("\\{}", group->second);
+  }
+
   void CopyEscape(bool in_class) {
     if (rest_.empty()) Invalid("it ends with a backslash");
     if (!IsLetter(rest_[0]) && !IsDigit(rest_[0])) return CopyLiteral();
@@ -162,20 +173,17 @@ class Translator {
     if (letter == 'x') return CopyCode(2, 16, 0x7F);
     if (letter == 'u') return CopyCode(4, 16, 0xFFFF);
     if (letter == '0') return CopyCode(2, 8, 0x7F);
+    if (letter == 'Q' && !in_class) return CopyQuoted();
     const char lower = static_cast<char>(letter | 0x20);
-    if (kAsciiClasses.contains(lower)) {
-      out_ += fmt::format("[{}{}]", letter == lower ? "" : "^", kAsciiClasses.at(lower));
+    if (const size_t index = kAsciiClassLetters.find(lower); index != Text::npos) {
+      out_ += fmt::format("[{}{}]", letter == lower ? "" : "^", kAsciiClasses[index]);
     } else if (lower == 'b' && !in_class) {
       out_ += fmt::format("(?{0}(?<={1})(?!{1})|(?<!{1})(?={1}))", letter == lower ? ':' : '!', kWordCharacter);
-    } else if (letter == 'Q' && !in_class) {
-      while (!rest_.empty() && !Take("\\E")) CopyLiteral();
     } else if (lower == 'p' && Take("{")) {
       // Outside a class, the flag i does not widen a property.
       out_ += in_class ? Property(letter, TakeUntil('}')) : "(?-i:" + Property(letter, TakeUntil('}')) + ")";
     } else if (letter == 'k' && !in_class && Take("<")) {
-      const auto group = names_.find(TakeUntil('>'));
-      if (group == names_.end()) Invalid("undefined name");
-      out_ += fmt::format("\\{}", group->second);
+      CopyNamedReference();
     } else if (Text(in_class ? "tnrfae" : "tnrfaeAZzG").find(letter) != Text::npos ||
                (!in_class && IsDigit(letter) && (rest_.empty() || !IsDigit(rest_[0])))) {
       out_ += {'\\', letter};

@@ -151,7 +151,7 @@ int64_t Find(Text text, Text pattern, int64_t start, int64_t occurrence) {
   for (; occurrence > 0; --occurrence) {
     if (!matches.Next()) return -1;
   }
-  return static_cast<int64_t>(CountCodePoints({text.data(), matches.Group().value().data()})) + 1;
+  return static_cast<int64_t>(CountCodePoints(matches.TakeGap())) + 1;
 }
 
 std::vector<Text> SplitAtMatches(Text text, Text pattern) {
