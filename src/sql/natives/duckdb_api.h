@@ -20,7 +20,7 @@ class DuckDbFunction;
 template <typename Result, typename... Parameters>
 class DuckDbFunction<Result(Parameters...)> {
  public:
-  explicit constexpr DuckDbFunction(const char* name) : name_(name) {}
+  explicit constexpr DuckDbFunction(const char* name) noexcept : name_(name) {}
 
   Result operator()(Parameters... arguments) const {
     void* address = address_.load(std::memory_order_relaxed);
