@@ -54,6 +54,15 @@ void WriteColumns(const std::vector<sql::ColumnInfo>& columns, JsonWriter& out) 
   out.EndArray().EndObject();
 }
 
+// Clients look for these words.
+void CheckSucceeded(const sql::Execution& execution) {
+  if (execution.state == sql::ExecutionState::kSucceeded) return;
+  Fail(Code::kInvalid, "{}: {}",
+       execution.ended_at ? "Query did not finish successfully. Final query state"
+                          : "Query has not yet finished. Current state",
+       NameOf(execution.state));
+}
+
 bool AsksForManifest(const Json& body, const sql::Execution& execution) {
   const std::optional<Json> type = body.Find("QueryResultType");
   if (!type || type->As<std::string_view>() == "DATA_ROWS") return false;
@@ -69,9 +78,14 @@ void GetQueryResults(const Call& call, JsonWriter& out) {
   const sql::Execution execution =
       call.executions.Find(call.caller, "athena:GetQueryResults", call.body.Get<std::string>("QueryExecutionId"));
   const catalog::PageRequest page = call.Paging(kMaxPageRows);
-  sql::ResultReader reader = call.executions.OpenResult(execution, PlaceOf(execution, page));
+  CheckSucceeded(execution);
   const bool manifest = AsksForManifest(call.body, execution);
-  const auto has_more = [&] { return (manifest || !execution.update_count) && !reader.AtEnd(); };
+  // A change is answered from its record, so that a lost file never makes it look failed.
+  std::optional<sql::ResultReader> reader;
+  if (manifest || (!execution.update_count && !execution.columns.empty())) {
+    reader = call.executions.OpenResult(execution, PlaceOf(execution, page));
+  }
+  const auto has_more = [&] { return reader && !reader->AtEnd(); };
 
   out.Member("UpdateCount", execution.update_count).BeginObject("ResultSet").BeginArray("Rows");
   size_t rows = 0;
@@ -80,12 +94,12 @@ void GetQueryResults(const Call& call, JsonWriter& out) {
     ++rows;
   }
   for (size_t bytes = 0; rows < page.limit && bytes < kFullPageBytes && has_more(); ++rows) {
-    bytes += WriteRow(reader.Next(), out);
+    bytes += WriteRow(reader.value().Next(), out);
   }
   WriteColumns(manifest ? std::vector<sql::ColumnInfo>{{"file", "varchar", INT32_MAX}} : execution.columns,
                out.EndArray());
   out.EndObject();
-  if (has_more()) out.Member("NextToken", TokenOf(execution, reader.place()));
+  if (has_more()) out.Member("NextToken", TokenOf(execution, reader.value().place()));
 }
 
 }  // namespace firn::api::athena

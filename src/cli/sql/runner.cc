@@ -96,14 +96,12 @@ Outcome StatementRunner::Execute(const std::string& statement) {
   if (!status.reason.empty()) Report(status.reason);
   if (status.state != "SUCCEEDED") return status.state == "CANCELLED" ? Outcome::kCancelled : Outcome::kError;
 
-  std::string summary = "Done";
-  // With a reason, it took effect but may have no result.
-  const Outcome outcome = status.reason.empty() ? PrintResult(id, status, summary) : Outcome::kDone;
+  const std::string summary = PrintResult(id, status);
   if (settings_.timing) {
     const std::string scanned = status.bytes_scanned > 0 ? fmt::format(", {} scanned", Size(status.bytes_scanned)) : "";
     std::fputs(fmt::format("{} in {:.3f} s{}\n", summary, seconds, scanned).c_str(), stderr);
   }
-  return outcome == Outcome::kDone && Interrupts::Seen() ? Outcome::kCancelled : outcome;
+  return Interrupts::Seen() ? Outcome::kCancelled : Outcome::kDone;
 }
 
 // After Ctrl-C it still waits for the end, because a statement that had committed succeeds.
@@ -118,24 +116,23 @@ client::QueryStatus StatementRunner::Await(const std::string& id) const {
   }
 }
 
-Outcome StatementRunner::PrintResult(const std::string& id, const client::QueryStatus& status,
-                                     std::string& summary) const {
+std::string StatementRunner::PrintResult(const std::string& id, const client::QueryStatus& status) const {
   client::ResultPage page = athena_.Results(id, std::nullopt);
+  if (page.columns.empty()) return "Done";
   const bool as_table = settings_.format == ResultFormat::kTable;
   ResultPrinter printer(page.columns, as_table && status.is_listing ? ResultFormat::kLines : settings_.format);
   if (page.update_count) {
-    summary = Count(*page.update_count, "row") + " changed";
-    if (as_table && settings_.timing) return Outcome::kDone;
-    Print(as_table ? summary + "\n" : printer.Print({{std::to_string(*page.update_count)}}));
-    return Outcome::kDone;
+    std::string summary = Count(*page.update_count, "row") + " changed";
+    if (!as_table) Print(printer.Print({{std::to_string(*page.update_count)}}));
+    if (as_table && !settings_.timing) Print(summary + "\n");
+    return summary;
   }
-  if (page.columns.empty()) return Outcome::kDone;
   if (status.has_header && !page.rows.empty()) page.rows.erase(page.rows.begin());
   for (int64_t rows = 0;; page = athena_.Results(id, page.next_token)) {
     rows += std::ssize(page.rows);
-    summary = (page.next_token ? "The first " : "") + Count(rows, "row");
-    if (!Print(printer.Print(page.rows)) || !page.next_token) return Outcome::kDone;
-    if (Interrupts::Seen()) return Outcome::kCancelled;
+    const bool has_reader = Print(printer.Print(page.rows));
+    if (!page.next_token) return Count(rows, "row");
+    if (!has_reader || Interrupts::Seen()) return "The first " + Count(rows, "row");
   }
 }
 

@@ -34,7 +34,8 @@ class StatementRunner {
   void Use(std::string_view name);
   Outcome Execute(const std::string& statement);
   client::QueryStatus Await(const std::string& id) const;
-  Outcome PrintResult(const std::string& id, const client::QueryStatus& status, std::string& summary) const;
+  // Returns a summary, such as "3 rows".
+  std::string PrintResult(const std::string& id, const client::QueryStatus& status) const;
 
   client::Athena athena_;
   Settings settings_;

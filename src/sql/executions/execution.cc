@@ -89,6 +89,17 @@ void Execution::End(ExecutionState final_state, Instant now, std::optional<std::
   reason = std::move(why);
 }
 
+void Execution::EndInDoubt(Instant now, std::string_view cause) {
+  End(ExecutionState::kFailed, now,
+      fmt::format("OUTCOME_UNKNOWN: the statement may or may not have taken effect, so look before you repeat it: {}",
+                  cause));
+}
+
+void Execution::EndByShutdown(Instant now) {
+  retryable = true;
+  End(ExecutionState::kFailed, now, "SERVER_SHUTTING_DOWN: the server stopped before the statement ended");
+}
+
 namespace execution_rows {
 
 void Store(db::Transaction& txn, const Execution& execution) {

@@ -59,6 +59,9 @@ struct Execution {
   // Whether the first row that clients get holds the names of the columns.
   bool HasHeader() const { return subtype == "SELECT" || subtype == "EXPLAIN"; }
   void End(ExecutionState final_state, Instant now, std::optional<std::string> why = std::nullopt);
+  void EndInDoubt(Instant now, std::string_view cause);
+  // Only for one that is known to have changed nothing.
+  void EndByShutdown(Instant now);
 };
 
 // The statements on `executions`.

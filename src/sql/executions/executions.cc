@@ -168,12 +168,7 @@ catalog::Page<std::string> Executions::List(const access::Caller& caller, const 
 }
 
 ResultReader Executions::OpenResult(const Execution& execution, ResultReader::Place start) const {
-  if (!execution.ended_at)
-    Fail(Code::kInvalid, "Query has not yet finished. Current state: {}", NameOf(execution.state));
-  if (execution.state != ExecutionState::kSucceeded) {
-    Fail(Code::kInvalid, "Query did not finish successfully. Final query state: {}", NameOf(execution.state));
-  }
-  if (!execution.result_bytes || *execution.ended_at + history_.retention().results <= context_.clock.Now()) {
+  if (!execution.result_bytes || execution.ended_at.value() + history_.retention().results <= context_.clock.Now()) {
     Fail(Code::kInvalid, "the result of {} is no longer stored", execution.id);
   }
   return {history_.results(), execution.id, *execution.result_bytes, execution.columns.size(), start};

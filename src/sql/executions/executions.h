@@ -51,7 +51,7 @@ class Executions {
   catalog::Page<std::string> List(const access::Caller& caller, const WorkGroupName& group,
                                   const catalog::PageRequest& request);
 
-  // Fails with kInvalid unless it has succeeded, and its result is still stored.
+  // Fails with kInvalid unless its result is still stored.
   ResultReader OpenResult(const Execution& execution, ResultReader::Place start) const;
 
   // Only with `recursive` does it delete one that has prepared statements or executions.

@@ -65,11 +65,11 @@ History::~History() {
 // They are held in memory first, so that a server on a full disk still starts.
 void History::FailInterrupted() {
   for (Execution& execution : context_.database.Read(execution_rows::Unfinished)) {
-    execution.retryable = !execution.writes;
-    execution.End(ExecutionState::kFailed, context_.clock.Now(),
-                  execution.writes ? "OUTCOME_UNKNOWN: the server stopped during this statement, which took effect "
-                                     "either whole or not at all; look at the table before running it again"
-                                   : "SERVER_SHUTTING_DOWN: the server stopped during this query");
+    if (execution.writes) {
+      execution.EndInDoubt(context_.clock.Now(), "the server stopped meanwhile");
+    } else {
+      execution.EndByShutdown(context_.clock.Now());
+    }
     Update(execution);
   }
 }

@@ -9,13 +9,11 @@
 namespace firn::sql {
 namespace {
 
-// The reason must start with a name, by which clients decide what to do.
+// A reason starts with a name, by which clients decide what to do. Only failures of the result come without one.
 std::string ReasonOf(const Error& error) {
   const std::string_view name = SplitOnce(error.what(), ':').first;
   if (!name.empty() && HasOnly(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_")) return error.what();
-  const bool denied = error.code() == Code::kAccessDenied || error.code() == Code::kOtherAccount;
-  if (denied) return error.Within("PERMISSION_DENIED").what();
-  return error.Within(error.code() == Code::kStorageFull ? "STORAGE_FULL" : "GENERIC_INTERNAL_ERROR").what();
+  return error.Within("OUTPUT_NOT_WRITTEN").what();
 }
 
 template <typename Function>
@@ -26,7 +24,7 @@ std::optional<Error> FailureOf(const Function& work) {
   } catch (const Error& error) {
     return error;
   } catch (const std::exception& error) {
-    return Error(Code::kInternal, fmt::format("unexpected failure: {}", error.what()));
+    return Error(Code::kInternal, fmt::format("GENERIC_INTERNAL_ERROR: {}", error.what()));
   }
 }
 
@@ -123,15 +121,11 @@ class Performance final : public Workspace, public ResultSink {
     execution_.result_bytes.reset();
     const std::string reason = ReasonOf(error);
     if (error.code() == Code::kOutcomeUnknown) {
-      execution_.End(ExecutionState::kFailed, Now(),
-                     "OUTCOME_UNKNOWN: the statement took effect either whole or not at all; look at the table before "
-                     "running it again: " +
-                         std::string(Trim(SplitOnce(reason, ':').second)));
+      execution_.EndInDoubt(Now(), Trim(SplitOnce(reason, ':').second));
     } else if (task_.cancelled) {
       execution_.End(ExecutionState::kCancelled, Now(), "USER_CANCELED: the query was cancelled");
     } else if (task_.stop.stop_requested()) {
-      execution_.retryable = true;
-      execution_.End(ExecutionState::kFailed, Now(), "SERVER_SHUTTING_DOWN: the server stopped during this query");
+      execution_.EndByShutdown(Now());
     } else {
       execution_.retryable = error.code() == Code::kConflict || error.code() == Code::kBusy;
       execution_.End(ExecutionState::kFailed, Now(), reason);

@@ -230,7 +230,26 @@ def test_a_draining_server_finishes_what_it_accepted_and_takes_no_more(tmp_path)
         assert athena.result(accepted).update_count == 1
 
 
+def test_a_change_succeeds_although_its_result_file_cannot_be_written(tmp_path):
+    with Server(tmp_path, "--query-concurrency", "1") as server:
+        athena, s3 = shop_on(server), server.client("s3")
+        s3.create_bucket(Bucket="results")
+        output = {"ResultConfiguration": {"OutputLocation": "s3://results/"}}
+        blocker = athena.start(ENDLESS)
+        insert, select = (athena.start(sql, **output) for sql in ("INSERT INTO t VALUES 1", "SELECT 1"))
+        s3.delete_bucket(Bucket="results")
+        athena.client.stop_query_execution(QueryExecutionId=blocker)
+
+        assert "took effect" in athena.wait(insert)["Status"]["StateChangeReason"]
+        (server.data / "query-results" / insert).unlink()
+        assert athena.result(insert).update_count == 1
+        with pytest.raises(QueryError, match="OUTPUT_NOT_WRITTEN: the bucket results does not exist"):
+            athena.result(select)
+
+
 def test_the_aws_command_runs_a_query(server):
+    """It speaks JSON 1.1, where boto3 speaks REST-JSON."""
+
     def aws(*arguments):
         return json.loads(server.run("aws", "athena", *arguments).stdout)
 
@@ -238,3 +257,7 @@ def test_the_aws_command_runs_a_query(server):
     Athena(server).wait(execution_id)
     rows = aws("get-query-results", "--query-execution-id", execution_id)["ResultSet"]["Rows"]
     assert rows == [{"Data": [{"VarCharValue": "a"}]}, {"Data": [{"VarCharValue": "雪"}]}]
+    missing = server.run(
+        "aws", "athena", "get-database", "--catalog-name", "AwsDataCatalog", "--database-name", "absent", check=False
+    )
+    assert "(MetadataException)" in missing.stderr
