@@ -47,7 +47,9 @@ def test_pyathena_needs_no_output_location(connect):
         (1, '雪, "dry"', decimal.Decimal("9.50"), MOMENT, [1, 2]),
         (2, None, None, None, None),
     ]
-    assert cursor.execute("UPDATE orders SET item = %(item)s WHERE id = %(id)d", {"item": "it's", "id": 2}).rowcount == 1
+    assert (
+        cursor.execute("UPDATE orders SET item = %(item)s WHERE id = %(id)d", {"item": "it's", "id": 2}).rowcount == 1
+    )
     cursor.execute("SELECT item FROM orders WHERE id = ?", ["2"], paramstyle="qmark")
     assert cursor.fetchall() == [("it's",)]
     assert len(cursor.execute("SELECT * FROM UNNEST(sequence(1, 2500))").fetchall()) == 2500

@@ -39,7 +39,11 @@ def test_statements_have_athenas_types_and_counts(athena):
         "SHOW TABLES": ("UTILITY", "SHOW_TABLES", None),
     }.items():
         result = athena.run(sql)
-        assert (result.execution["StatementType"], result.execution["SubstatementType"], result.update_count) == expected
+        assert (
+            result.execution["StatementType"],
+            result.execution["SubstatementType"],
+            result.update_count,
+        ) == expected
 
 
 @pytest.mark.parametrize(

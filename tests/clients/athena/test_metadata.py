@@ -21,7 +21,9 @@ def test_catalogs_lead_to_glues(athena, client):
 
 def test_databases_are_listed_in_pages(athena, client):
     athena.run("CREATE DATABASE archive COMMENT 'Old things' WITH DBPROPERTIES ('owner' = 'ada')")
-    pages = client.get_paginator("list_databases").paginate(CatalogName=athena.catalog, PaginationConfig={"PageSize": 1})
+    pages = client.get_paginator("list_databases").paginate(
+        CatalogName=athena.catalog, PaginationConfig={"PageSize": 1}
+    )
     archive = {"Name": "archive", "Description": "Old things", "Parameters": {"owner": "ada"}}
     assert [page["DatabaseList"] for page in pages] == [[archive], [{"Name": "shop", "Parameters": {}}]]
     assert client.get_database(CatalogName=athena.catalog, DatabaseName="Archive")["Database"] == archive

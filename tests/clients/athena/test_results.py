@@ -116,7 +116,7 @@ def output_of(result):
 
 
 def test_a_query_leaves_a_csv_file(athena, bucket, to_bucket, read):
-    result = athena.run("SELECT 'a\"b,\nc' AS \"x\"\"\", '' AS empty, NULL AS absent, 1.50 AS n", **to_bucket)
+    result = athena.run('SELECT \'a"b,\nc\' AS "x""", \'\' AS empty, NULL AS absent, 1.50 AS n', **to_bucket)
     assert output_of(result) == f"s3://{bucket}/results/{result.execution['QueryExecutionId']}.csv"
     assert read(output_of(result)) == '"x""","empty","absent","n"\n"a""b,\nc","",,"1.50"\n'
     lines = read(output_of(athena.run(wide_rows(10000), **to_bucket))).splitlines()

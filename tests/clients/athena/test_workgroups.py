@@ -151,8 +151,12 @@ def test_sql_and_the_api_share_a_workgroups_prepared_statements(athena, client, 
 
 @pytest.mark.parametrize(
     ("name", "text", "complaint"),
-    [("taken", "SELECT 2", "already exists"), ("1st", "SELECT 1", "name"), ("p", "SELECT FROM", "SYNTAX_ERROR"),
-     ("p", "EXECUTE p", "cannot be prepared")],
+    [
+        ("taken", "SELECT 2", "already exists"),
+        ("1st", "SELECT 1", "name"),
+        ("p", "SELECT FROM", "SYNTAX_ERROR"),
+        ("p", "EXECUTE p", "cannot be prepared"),
+    ],
 )
 def test_a_bad_prepared_statement_is_refused(client, workgroup, name, text, complaint):
     client.create_prepared_statement(StatementName="taken", QueryStatement="SELECT 1", WorkGroup=workgroup)
