@@ -115,7 +115,8 @@ Typed InList(std::vector<Typed> operands, Position at) {
     call.arguments.push_back({std::move(operand)});
     if (call.arguments.size() > 1) tests.push_back(fmt::format("$equal[$1]($1, ${})", call.arguments.size()));
   }
-  return Render(plain ? "$1 IN ($*)" : Join(tests, " OR "), call);
+  // DuckDB would take a lone scalar subquery for the whole list.
+  return Render(plain && tests.size() > 1 ? "$1 IN ($*)" : Join(tests, " OR "), call);
 }
 
 Typed Coalesce(std::vector<Typed> operands, Position at) {

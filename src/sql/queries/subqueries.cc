@@ -72,7 +72,8 @@ class Membership {
     const bool greatest = op.starts_with('>') == all;
     const Typed bound = extreme(greatest);
     std::string test = Compare(op, value, bound, at_).sql;
-    if (op == "=" || op == "<>") test += fmt::format(" {} {}", junction, Compare(op, extreme(!greatest), bound, at_).sql);
+    if (op == "=" || op == "<>")
+      test += fmt::format(" {} {}", junction, Compare(op, extreme(!greatest), bound, at_).sql);
     const std::string is_empty = summarize("count(*) = 0");
     const std::string no_null = summarize(fmt::format("count(*) = count({})", member.sql));
     const std::string members =

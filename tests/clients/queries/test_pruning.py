@@ -29,7 +29,7 @@ COLUMNS = (
     "id int, n int, m decimal(5, 2), x double, r float, s string, d date, at timestamp, z timestamp with time zone,"
     " f boolean, p struct<q: int>"
 )
-NUMBERS = [*VALUES["n"], *VALUES["m"], *VALUES["x"], *VALUES["r"], "0.1e0", "1.505", "3000000000", "1 + 1"]
+NUMBERS = [*VALUES["n"], *VALUES["m"], *VALUES["x"], *VALUES["r"], "0.1e0", "0.1", "1.505", "3000000000", "1 + 1"]
 TIMES = [*VALUES["d"], *VALUES["at"], *VALUES["z"], "DATE '2025-01-31' + INTERVAL '1' DAY"]
 SUBJECTS = [
     (["@n", "@m", "@x", "@r", "@p.q", "CAST(@n AS bigint)", "CAST(@m AS integer)", "CAST(@x AS real)"], NUMBERS),
@@ -178,3 +178,25 @@ def test_a_filter_prunes_files(tables):
 )
 def test_only_needed_columns_are_read(tables, query, found):
     assert explained(tables, query, "Columns") == found
+
+
+@pytest.mark.parametrize(
+    ("column_type", "values"),
+    [
+        ("bigint", ["-9223372036854775808", "9007199254740992", "9007199254740993", "9223372036854775807"]),
+        ("decimal(38, 0)", [f"DECIMAL '{text}'" for text in ("-" + "9" * 38, "0", "9" * 38)]),
+        ("float", ["-0.1", "0.1", "16777216"]),
+        ("timestamp(9)", [f"TIMESTAMP '1969-12-31 23:59:59.{digits}'" for digits in ("999", "999999", "999999001")]),
+        ("time", ["TIME '00:00:00'", "TIME '12:00:00.000001'"]),
+        ("binary", ["X''", "X'7f'", "X'ff'"]),
+        ("string", [f"'{'é' * 20}{end}'" for end in "ab"]),
+        ("uuid", [f"UUID '{digit * 8}-0000-0000-0000-000000000000'" for digit in "0f"]),
+    ],
+)
+def test_each_value_finds_its_own_file_and_its_neighbours(athena, column_type, values):
+    athena.run(f"CREATE TABLE t (id int, v {column_type}) PARTITIONED BY (id) TBLPROPERTIES ('format_version' = '3')")
+    athena.run("INSERT INTO t VALUES " + ", ".join(f"({index}, {value})" for index, value in enumerate(values)))
+    cases = [{"a": f"v {op} {value}"} for value in values for op in ("=", "<>", "<", "<=", ">", ">=")]
+    wanted = athena.rows(summary(SHAPES[0], cases, "(SELECT * FROM t LIMIT 1000)"))
+    assert athena.rows(summary(SHAPES[0], cases, "t")) == wanted
+    assert explained(athena, f"SELECT id FROM t WHERE v = {values[0]}", "Filter") != [None]
