@@ -9,6 +9,9 @@ namespace {
 
 using Kind = Query::Kind;
 
+// DuckDB's time for planning doubles with each level.
+constexpr int kMaxSubqueryDepth = 16;
+
 std::string_view WordOf(Kind kind) {
   if (kind == Kind::kUnion) return "UNION";
   return kind == Kind::kIntersect ? "INTERSECT" : "EXCEPT";
@@ -118,6 +121,9 @@ Rows Combine(const Query& operation, std::vector<Rows> operands, Translation& tr
 
 Rows TranslateQuery(const Query& query, const Environment& environment) {
   const Translation::Descent descent(environment.translation, 1, query.at);
+  if (environment.subquery_depth > kMaxSubqueryDepth) {
+    Refuse("QUERY_TOO_COMPLEX", query.at, "subqueries are nested more than {} deep", kMaxSubqueryDepth);
+  }
   if (query.with.empty()) return TranslateBody(query, environment);
   CommonTables tables(query, environment);
   Rows rows = TranslateBody(query, tables.environment());

@@ -66,6 +66,7 @@ QueryScope QueryScope::WithOutputs(const std::vector<Field>* outputs) const {
 Environment QueryScope::Inner() {
   Environment inner = environment_;
   inner.outer = this;
+  ++inner.subquery_depth;
   return inner;
 }
 

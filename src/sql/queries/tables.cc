@@ -80,7 +80,7 @@ Rows TranslateViewText(const ViewDefinition& view, const Name& name, const Envir
   }
   outside.translation.Spend(view.text.size() * kUnitsPerViewByte, name.at);
   const Surroundings surroundings{outside.surroundings.now, outside.surroundings.user, view.catalog, view.database};
-  Environment inside{outside.translation, surroundings, nullptr, nullptr, outside.views};
+  Environment inside{outside.translation, surroundings, nullptr, nullptr, outside.views, outside.subquery_depth};
   inside.views.push_back(label);
   try {
     return TranslateQuery(ParseQuery(view.text), inside);

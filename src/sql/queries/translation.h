@@ -90,6 +90,7 @@ struct Environment {
   QueryScope* outer = nullptr;  // Where a correlated column is found.
   CommonTables* common_tables = nullptr;
   std::vector<std::string> views;  // Those that it is within, outermost first.
+  int subquery_depth = 0;          // How many queries it is within as an expression or as a LATERAL.
 };
 
 std::string Define(std::string_view sql, const Column& column);

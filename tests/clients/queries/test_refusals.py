@@ -58,6 +58,11 @@ def test_chains_within_chains_count_together(session):
     assert "nested more than 256 levels" in session.error("SELECT " + "(" * 50 + "1" + (" + 1" * 50 + ")") * 50)
 
 
+def test_subqueries_nest_less_deeply(session):
+    assert session.value("SELECT " + "(SELECT " * 16 + "1" + ")" * 16) == 1
+    assert "nested more than 16 deep" in session.error("SELECT " + "(SELECT " * 17 + "1" + ")" * 17)
+
+
 def test_long_lists_are_not_deep(session):
     assert session.value(f"SELECT count(*) FROM ({' UNION ALL '.join(['SELECT 1'] * 1200)})") == 1200
     assert session.value(f"SELECT x FROM (VALUES 7) t(x) WHERE {' OR '.join(f'x = {n}' for n in range(1200))}") == 7
