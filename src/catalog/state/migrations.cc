@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include "catalog/state/glue_schema.h"
 #include "catalog/state/maintenance_schema.h"
+#include "catalog/state/query_schema.h"
 #include "catalog/state/reference_schema.h"
 #include "catalog/state/tier_schema.h"
 #include "platform/jobs/queue.h"
@@ -117,7 +119,8 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
-constexpr std::array kMigrations = {kCatalog, jobs::kSchema, kReferenceSchema, kMaintenanceSchema, kTierSchema};
+constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema, kMaintenanceSchema,
+                                    kTierSchema, kGlueSchema,   kQuerySchema};
 
 }  // namespace
 
