@@ -16,7 +16,8 @@ def athena(server, rest):
 def test_changes_take_turns_with_an_engines(athena, engine, table, version, mode):
     athena.run(
         f"""CREATE TABLE {table} (id bigint, note string, point struct<x:int>) PARTITIONED BY (bucket(2, id))
-            TBLPROPERTIES ('format_version'='{version}', 'write.delete.mode'='merge-on-read', 'write.merge.mode'='{mode}')"""
+            TBLPROPERTIES ('format_version'='{version}', 'write.delete.mode'='merge-on-read',
+            'write.merge.mode'='{mode}')"""
     )
     athena.run(f"INSERT INTO {table} SELECT n, 'old', CAST(ROW(n) AS row(x int)) FROM UNNEST(sequence(1, 8)) s(n)")
     engine.sql(f"DELETE FROM {table} WHERE id IN (1, 3)")

@@ -58,8 +58,15 @@ std::vector<ManifestFile> WriteManifests(FileIo& io, const TableMetadata& table,
       RemoveFiles(io, table, edit, snapshot, LiveManifests(io, head), output, counter);
   if (!edit.merges_manifests) finish();
   const int64_t enough = edit.merges_manifests ? 1 : UsualCountToMerge(table);
-  for (const ManifestFile& small : TakeSmallManifests(table, untouched, enough)) {
-    ReadManifest(io, table, small, [&](ManifestEntry& entry) {
+  std::vector<ManifestFile> merged = TakeSmallManifests(table, untouched, enough);
+  // A commit for the manifests' sake alone also forgets removed files, whose entries may tell erased values.
+  if (edit.merges_manifests && edit.added.empty() && edit.removed.empty()) {
+    const auto lists_removed = [](const ManifestFile& manifest) { return manifest.deleted.files != 0; };
+    std::ranges::copy_if(untouched, std::back_inserter(merged), lists_removed);
+    std::erase_if(untouched, lists_removed);
+  }
+  for (const ManifestFile& manifest : merged) {
+    ReadManifest(io, table, manifest, [&](ManifestEntry& entry) {
       if (entry.IsLive()) output.Carry(std::move(entry));
     });
   }

@@ -64,7 +64,7 @@ void Try(Context& context, const Body& body, std::string_view operation, catalog
     const auto result = planner.Run(plan, &query.result);
     while (const iceberg::Batch batch = result->Next()) changes.Take(batch, query.actions);
   }
-  changes.Finish(tasks, mode.copy_on_write);
+  changes.Finish(tasks, mode.copy_on_write, std::is_same_v<Body, Delete>);
   draft.Commit();
   context.report.update_count = changes.count();
 }

@@ -29,7 +29,7 @@ Query SelectOf(const std::vector<Expr>& values, Source from, std::optional<Expr>
   return {.at = at, .select = std::make_shared<const Select>(std::move(select))};
 }
 
-const Expr& WithoutWindow(const Expr& value) {
+Expr WithoutWindow(Expr value) {
   const auto is_window = [](const Expr& part) { return part.clauses && part.clauses->over; };
   if (Contains(value, is_window)) Refuse("EXPRESSION_NOT_SCALAR", value.at, "A window function cannot be used here");
   return value;

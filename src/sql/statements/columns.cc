@@ -1,5 +1,6 @@
 #include "sql/statements/columns.h"
 
+#include <algorithm>
 #include <numeric>
 #include <set>
 

@@ -1,3 +1,4 @@
+#include <array>
 #include <set>
 
 #include "catalog/storage/table_files.h"
@@ -14,29 +15,31 @@ namespace {
 using Op = iceberg::Expression::Op;
 
 std::string_view WordsOf(const iceberg::Expression& filter) {
-  static const std::map<Op, std::string_view> kWords = {{Op::kTrue, "true"},
-                                                        {Op::kFalse, "false"},
-                                                        {Op::kAnd, " AND "},
-                                                        {Op::kOr, " OR "},
-                                                        {Op::kIsNull, "IS NULL"},
-                                                        {Op::kNotNull, "IS NOT NULL"},
-                                                        {Op::kIsNan, "IS NAN"},
-                                                        {Op::kNotNan, "IS NOT NAN"},
-                                                        {Op::kLess, "<"},
-                                                        {Op::kLessOrEqual, "<="},
-                                                        {Op::kGreater, ">"},
-                                                        {Op::kGreaterOrEqual, ">="},
-                                                        {Op::kIn, "IN"},
-                                                        {Op::kNotIn, "NOT IN"},
-                                                        {Op::kStartsWith, "STARTS WITH"},
-                                                        {Op::kNotStartsWith, "DOES NOT START WITH"}};
+  static constexpr auto kWords =
+      std::to_array<std::pair<Op, std::string_view>>({{Op::kTrue, "true"},
+                                                      {Op::kFalse, "false"},
+                                                      {Op::kAnd, " AND "},
+                                                      {Op::kOr, " OR "},
+                                                      {Op::kIsNull, "IS NULL"},
+                                                      {Op::kNotNull, "IS NOT NULL"},
+                                                      {Op::kIsNan, "IS NAN"},
+                                                      {Op::kNotNan, "IS NOT NAN"},
+                                                      {Op::kLess, "<"},
+                                                      {Op::kLessOrEqual, "<="},
+                                                      {Op::kGreater, ">"},
+                                                      {Op::kGreaterOrEqual, ">="},
+                                                      {Op::kIn, "IN"},
+                                                      {Op::kNotIn, "NOT IN"},
+                                                      {Op::kStartsWith, "STARTS WITH"},
+                                                      {Op::kNotStartsWith, "DOES NOT START WITH"}});
   if (filter.values.size() == 1 && filter.op == Op::kIn) return "=";
   if (filter.values.size() == 1 && filter.op == Op::kNotIn) return "<>";
-  return kWords.at(filter.op);
+  return std::ranges::find(kWords, filter.op, &std::pair<Op, std::string_view>::first)->second;
 }
 
 std::string FilterText(const iceberg::Expression& filter, const iceberg::Schema& schema) {
   std::vector<std::string> parts;
+  parts.reserve(filter.children.size() + filter.values.size());
   for (const iceberg::Expression& child : filter.children) {
     parts.push_back(child.children.size() > 1 ? "(" + FilterText(child, schema) + ")" : FilterText(child, schema));
   }

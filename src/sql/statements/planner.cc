@@ -193,12 +193,18 @@ std::unique_ptr<iceberg::BatchSource> Planner::Run(const Plan& plan, const icebe
   selects.reserve(plan.reads.size());
   for (size_t i = 0; i < plan.reads.size(); ++i) selects.push_back(Select(plan.query.reads[i], plan.reads[i]));
   context_.report.bytes_scanned += job_.bytes_scanned();
+  if (const std::optional<int64_t> limit = context_.session.max_bytes_scanned; limit && job_.bytes_scanned() > *limit) {
+    Refuse("EXCEEDED_SCAN_LIMIT", {},
+           "the query would scan {} bytes, and its workgroup's BytesScannedCutoffPerQuery is {}", job_.bytes_scanned(),
+           *limit);
+  }
   const std::string text = plan.query.Text(selects);
   return schema != nullptr ? job_.Run(text, *schema) : job_.Run(text);
 }
 
 std::vector<std::string> Planner::TableIds() const {
   std::vector<std::string> ids;
+  ids.reserve(pins_.size());
   for (const auto& [name, pin] : pins_) ids.push_back(pin.table.id.value);
   return ids;
 }

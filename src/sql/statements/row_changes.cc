@@ -96,11 +96,11 @@ void RowChanges::CopySurvivors(const FileTask& task, const PositionSet& removed)
   }
 }
 
-void RowChanges::Finish(const std::vector<FileTask>& tasks, bool copy_on_write) {
+void RowChanges::Finish(const std::vector<FileTask>& tasks, bool copy_on_write, bool drops_emptied) {
   std::vector<iceberg::RowDeletes> deletes;
   for (auto& [index, positions] : removed_) {
     const FileTask& task = tasks.at(index);
-    const bool is_whole = AreAllRows(task, positions);
+    const bool is_whole = (copy_on_write || drops_emptied) && AreAllRows(task, positions);
     if (!is_whole && !copy_on_write) {
       deletes.push_back({task, std::move(positions)});
       continue;

@@ -20,8 +20,9 @@ class RowChanges {
 
   void Take(const iceberg::Batch& result, const std::vector<ChangeQuery::Action>& actions);
 
-  // The tasks are those that the query read.
-  void Finish(const std::vector<iceberg::FileTask>& tasks, bool copy_on_write);
+  // The tasks are those that the query read. Dropping a file that has lost all its rows makes a running compaction give
+  // up its group, whereas it would carry deletes along, so statements that keep changing the same rows should not.
+  void Finish(const std::vector<iceberg::FileTask>& tasks, bool copy_on_write, bool drops_emptied);
 
   int64_t count() const { return count_; }
 

@@ -1,6 +1,7 @@
 #include "catalog/default_catalog.h"
 #include "sql/statements/columns.h"
 #include "sql/statements/handlers.h"
+#include "sql/statements/planner.h"
 #include "sql/statements/properties.h"
 #include "sql/statements/views.h"
 
@@ -55,14 +56,18 @@ TableMetadata Load(const Context& context, const Name& name) {
   return context.catalog.versions.Current(context.Get(name, Kind::kTable, catalog::kLoadActions))->metadata;
 }
 
-bool IsView(const Context& context, const Name& name) {
+// A view, a metadata table or one of information_schema.
+bool IsDerived(const Context& context, const Name& name) {
+  const Name whole = context.Qualified(name);
+  if (whole.parts[1] == kInformationSchema || whole.parts[2].find('$') != std::string::npos) return true;
   const std::optional<catalog::TableRecord> record = context.Find(name, catalog::kLoadActions);
   return record && record->kind == Kind::kView;
 }
 
+// In DDL's strings a backslash escapes too.
 std::string Quoted(std::string_view text, char quote = '\'') {
   std::string quoted(1, quote);
-  for (const char c : text) quoted.append(c == quote ? 2 : 1, c);
+  for (const char c : text) quoted.append(c == quote || (c == '\\' && quote == '\'') ? 2 : 1, c);
   return quoted + quote;
 }
 
@@ -134,10 +139,10 @@ struct ShownColumn {
   std::string comment;
 };
 
-std::vector<ShownColumn> ColumnsOf(const Context& context, const Name& name) {
+std::vector<ShownColumn> ColumnsOf(Context& context, const Name& name) {
   std::vector<ShownColumn> columns;
-  if (IsView(context, name)) {
-    for (const RelationColumn& column : LoadView(context, name).columns)
+  if (IsDerived(context, name)) {
+    for (const RelationColumn& column : Planner(context).Resolve(context.Qualified(name), {}).columns)
       columns.push_back({column.name, column.type.Name()});
     return columns;
   }
@@ -190,7 +195,7 @@ void Run(Context& context, const Describe& describe) {
   if (describe.column && lines.empty()) {
     Refuse("COLUMN_NOT_FOUND", describe.column->at, "Column '{}' does not exist", Excerpt(describe.column->text));
   }
-  if (describe.column || IsView(context, describe.name)) return context.Print("col_name", lines);
+  if (describe.column || IsDerived(context, describe.name)) return context.Print("col_name", lines);
 
   const TableMetadata table = Load(context, describe.name);
   DescribeLayout(table, lines);

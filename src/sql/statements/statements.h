@@ -56,6 +56,7 @@ struct Session {
   Workspace& workspace;
   std::stop_token stop;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  std::optional<int64_t> max_bytes_scanned;
 };
 
 // A statement without a result, such as DDL or INSERT, calls neither.

@@ -5,7 +5,7 @@ import pytest
 from support.athena import Athena
 from support.writing import rows_of
 
-ORDERS = """CREATE TABLE orders (id int NOT NULL COMMENT 'it''s the key', `from` string, at timestamp,
+ORDERS = """CREATE TABLE orders (id int NOT NULL COMMENT 'it''s the key', `from` string COMMENT 'a\\\\b', at timestamp,
     price decimal(5,2), place struct<city:string, zip:int>)
     PARTITIONED BY (month(at), bucket(4, id), truncate(`from`, 2))
     TBLPROPERTIES ('table_type'='ICEBERG', 'write_compression'='SNAPPY', 'vacuum_max_snapshot_age_seconds'='60',
@@ -140,11 +140,11 @@ def test_databases(athena):
 
 def test_views(athena):
     athena.run("CREATE TABLE t AS SELECT 1 id, 'a' name")
-    athena.run("CREATE VIEW v AS SELECT id, TIMESTAMP '2025-01-01 09:00:00.0 Asia/Tokyo' at FROM t")
+    athena.run("CREATE VIEW v AS SELECT id, TIMESTAMP '2025-01-01 09:00:00.123 Asia/Tokyo' at FROM t")
     athena.run("CREATE VIEW w AS SELECT * FROM v")
     athena.run("CREATE DATABASE other")
     athena.database = "other"
-    assert athena.run("SELECT * FROM shop.w").text == [["1", "2025-01-01 09:00:00.0 Asia/Tokyo"]]
+    assert athena.run("SELECT * FROM shop.w").text == [["1", "2025-01-01 09:00:00.123 Asia/Tokyo"]]
     athena.database = "shop"
     assert athena.lines("SHOW CREATE VIEW w") == ['CREATE VIEW "shop"."w" AS', "SELECT * FROM v"]
     assert athena.lines("DESCRIBE w")[0] == "id\tinteger\t"

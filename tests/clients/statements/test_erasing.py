@@ -11,6 +11,7 @@ from support.writing import live_files, rows_of
 
 OPTIMIZE = "OPTIMIZE t REWRITE DATA USING BIN_PACK"
 AT_ONCE = "'history.expire.max-snapshot-age-ms'='0'"
+NO_MERGING = "'commit.manifest-merge.enabled'='false'"
 SECRET = "zoe@example.com"
 
 
@@ -33,7 +34,9 @@ def stored_text(server, table):
 
 @pytest.mark.parametrize(("version", "layout"), [(2, ""), (3, ""), (2, "PARTITIONED BY (email)")])
 def test_a_deleted_row_leaves_storage(athena, catalog, server, version, layout):
-    athena.run(f"CREATE TABLE t (id int, email string) {layout} TBLPROPERTIES ('format_version'='{version}', {AT_ONCE})")
+    athena.run(
+        f"CREATE TABLE t (id int, email string) {layout} TBLPROPERTIES ('format_version'='{version}', {AT_ONCE})"
+    )
     athena.run(f"INSERT INTO t VALUES (1, 'ann@example.com'), (2, '{SECRET}')")
     table = catalog.load_table("shop.t")
     athena.run("DELETE FROM t WHERE id = 2")
@@ -45,7 +48,7 @@ def test_a_deleted_row_leaves_storage(athena, catalog, server, version, layout):
 
 
 def test_bounds_that_another_writer_left_go_too(athena, catalog, server):
-    athena.run(f"CREATE TABLE t (id bigint, email string) TBLPROPERTIES ({AT_ONCE})")
+    athena.run(f"CREATE TABLE t (id bigint, email string) TBLPROPERTIES ({AT_ONCE}, {NO_MERGING})")
     table = catalog.load_table("shop.t")
     table.append(pa.table({"id": [1, 2], "email": ["ann@example.com", SECRET]}))
     table.delete("id = 2")

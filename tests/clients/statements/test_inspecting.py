@@ -41,10 +41,15 @@ def test_metadata_tables_agree_with_pyiceberg(athena, table):
     compare("partitions", inspect.partitions(), "record_count", "file_count")
     committed = athena.value('SELECT to_unixtime(max(committed_at)) FROM "t$snapshots"')
     assert round(committed * 1000) == table.current_snapshot().timestamp_ms
-    assert athena.rows('SELECT partition.d_month, data.id.min, data.id.max FROM "t$partitions" ORDER BY 1')[1] == (661, 2, 3)
+    assert athena.rows('SELECT partition.d_month, data.id.min, data.id.max FROM "t$partitions" ORDER BY 1')[1] == (
+        661,
+        2,
+        3,
+    )
     assert athena.value('SELECT upper_bounds[2] FROM "t$files" WHERE record_count = 2') == "2025-02-06"
     assert athena.rows('SELECT * FROM "t$properties"') == list(table.properties.items())
     assert athena.value('SELECT count(DISTINCT "$path") FROM t JOIN "t$files" ON "$path" = file_path') == 3
+    assert athena.lines('SHOW COLUMNS FROM "t$properties"') == ["key", "value"]
     assert athena.error('SELECT * FROM "t$nope"').startswith("TABLE_NOT_FOUND")
 
 
@@ -73,13 +78,14 @@ def test_information_schema(athena, s3tables, lake):
 
 def test_explain_counts_files_and_changes_nothing(athena, table):
     plan = athena.lines("EXPLAIN SELECT id FROM t WHERE d >= DATE '2025-02-01' AND id < 4")
-    assert {"  Columns: id, d", "  Filter: d >= 2025-02-01 AND id < 4", "  Files: 1 kept, 2 pruned"} <= set(plan)
+    assert {"  Columns: id, d", "  Filter: d >= 2025-02-01 AND id <= 3", "  Files: 1 kept, 2 pruned"} <= set(plan)
     assert "Rows: 3" in athena.lines("EXPLAIN ANALYZE SELECT * FROM t WHERE id > 1")
     for statement in [
         "DELETE FROM t",
         "INSERT INTO t SELECT * FROM t",
         "CREATE TABLE u AS SELECT * FROM t",
-        "MERGE INTO t USING (VALUES 1) s(k) ON id = k WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT (id) VALUES (k)",
+        "MERGE INTO t USING (VALUES 1) s(k) ON id = k"
+        " WHEN MATCHED THEN DELETE WHEN NOT MATCHED THEN INSERT (id) VALUES (k)",
     ]:
         assert athena.lines(f"EXPLAIN {statement}").count("  Files: 3 kept, 0 pruned") == 1
     assert (len(table.refresh().snapshots()), athena.lines("SHOW TABLES")) == (2, ["t"])
@@ -94,4 +100,7 @@ def test_parameters_reach_every_statement(athena, lake):
     assert athena.run(f"EXECUTE {name}", ExecutionParameters=["'two'", "1 + 1"]).update_count == 1
     assert athena.error(f"EXECUTE {name} USING 1").startswith("INVALID_PARAMETER_USAGE")
     athena.run(f"DEALLOCATE PREPARE {name}")
-    assert athena.rows("SELECT note FROM t WHERE id < ? ORDER BY id", ExecutionParameters=["3"]) == [("it's",), ("two",)]
+    assert athena.rows("SELECT note FROM t WHERE id < ? ORDER BY id", ExecutionParameters=["3"]) == [
+        ("it's",),
+        ("two",),
+    ]
