@@ -261,7 +261,9 @@ def test_a_table_whose_files_are_gone_is_listed_and_deleted(own_server):
     [table] = glue.get_tables(DatabaseName="shop")["TableList"]
     assert table["StorageDescriptor"] == {"Location": "s3://files/t", "Columns": []}
     errors = glue.batch_delete_table(DatabaseName="shop", TablesToDelete=["t", "none"])["Errors"]
-    assert [(one["TableName"], one["ErrorDetail"]["ErrorCode"]) for one in errors] == [("none", "EntityNotFoundException")]
+    assert [(one["TableName"], one["ErrorDetail"]["ErrorCode"]) for one in errors] == [
+        ("none", "EntityNotFoundException")
+    ]
     assert keys_in(s3, "files") == []
     create(glue, "shop", "t", "s3://files/t")
 
@@ -294,7 +296,10 @@ def test_creating_from_an_iceberg_definition(glue, catalog, database, bucket):
     table = catalog.load_table(f"{database}.t")
     assert (table.location(), table.format_version, table.properties["team"]) == (f"s3://{bucket}/own", 1, "a")
     assert (table.schema().identifier_field_names(), table.schema().fields[0].doc) == ({"id"}, "Key")
-    assert (str(table.spec().fields[0].transform), table.sort_order().fields[0].direction.value) == ("bucket[4]", "desc")
+    assert (str(table.spec().fields[0].transform), table.sort_order().fields[0].direction.value) == (
+        "bucket[4]",
+        "desc",
+    )
 
 
 @pytest.mark.parametrize(

@@ -85,7 +85,11 @@ def test_a_setting_is_refused_by_name(glue, catalog, database, kind, configurati
     catalog.create_table(f"{database}.t", IDS)
     with refused("InvalidInputException", words):
         glue.create_table_optimizer(
-            CatalogId=ACCOUNT, DatabaseName=database, TableName="t", Type=kind, TableOptimizerConfiguration=configuration
+            CatalogId=ACCOUNT,
+            DatabaseName=database,
+            TableName="t",
+            Type=kind,
+            TableOptimizerConfiguration=configuration,
         )
 
 
@@ -95,4 +99,6 @@ def test_the_commands_of_the_manual(own_server):
         own_server.run("bash" if language == "sh" else sys.executable, "-c", code)
     assert scan_ids(own_server.glue_catalog().load_table("shop.orders")) == [1, 2]
     where = {"CatalogId": ACCOUNT, "DatabaseName": "shop", "TableName": "orders", "Type": "compaction"}
-    assert own_server.client("glue").get_table_optimizer(**where)["TableOptimizer"]["configuration"] == {"enabled": True}
+    assert own_server.client("glue").get_table_optimizer(**where)["TableOptimizer"]["configuration"] == {
+        "enabled": True
+    }

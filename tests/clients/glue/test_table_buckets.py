@@ -99,12 +99,18 @@ def test_the_prefix_of_glue_and_views(own_server):
         where = {"CatalogId": catalog_id, "DatabaseName": "shop"}
         glue.create_database(CatalogId=catalog_id, DatabaseInput={"Name": "shop"})
         url = f"{own_server.url}/iceberg/v1/catalogs/{in_path}/namespaces/shop/views"
-        ok(requests.post(url, json={"name": "v", "schema": SCHEMA, "view-version": version}, headers=headers, timeout=60))
+        ok(
+            requests.post(
+                url, json={"name": "v", "schema": SCHEMA, "view-version": version}, headers=headers, timeout=60
+            )
+        )
 
         [view] = glue.get_tables(**where)["TableList"]
         assert (view["TableType"], view["Parameters"]) == ("VIRTUAL_VIEW", {"presto_view": "true"})
         assert json.loads(base64.b64decode(view["ViewOriginalText"].split()[3]))["originalSql"] == "SELECT 1"
-        glue.update_table(**where, TableInput={"Name": "v", "Description": "A", "ViewOriginalText": view["ViewOriginalText"]})
+        glue.update_table(
+            **where, TableInput={"Name": "v", "Description": "A", "ViewOriginalText": view["ViewOriginalText"]}
+        )
         assert glue.get_table(**where, Name="v")["Table"]["Description"] == "A"
         with refused("InvalidInputException", "CREATE OR REPLACE VIEW"):
             glue.update_table(**where, TableInput={"Name": "v", "ViewOriginalText": "SELECT 2"})
