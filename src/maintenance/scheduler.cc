@@ -11,8 +11,8 @@ namespace {
 using namespace std::chrono_literals;
 using catalog::TableId;
 
-const std::string kReviewJob = "review";
-const std::string kRequestJob = "request";
+constexpr const char* kReviewJob = "review";
+constexpr const char* kRequestJob = "request";
 
 // How long each step waits after a review, which makes one run serve many commits.
 constexpr auto kDelays = std::to_array<std::pair<Step, Millis>>({
