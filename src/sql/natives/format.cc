@@ -258,7 +258,8 @@ std::string FormatNumber(double number) {
     unit = larger;
   }
   const int decimals = value < 10 ? 2 : (value < 100 ? 1 : 0);
-  std::string text = fmt::format("{:#.{}f}", std::nextafter(value, 2 * value), decimals);  // An exact half rounds up.
+  // The nudge is too small to move any value but an exact half, which rounds up.
+  std::string text = fmt::format("{:#.{}f}", std::nextafterl(value, 2 * value), decimals);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.ends_with('.')) text.pop_back();
   return text.append(unit);
