@@ -13,13 +13,19 @@ from bench.client.signing import ACCESS_KEY_ID, HOST, REGION, SECRET_ACCESS_KEY
 from bench.errors import BenchError
 from bench.servers.server import Server, free_ports
 
-JVM_FLAGS = ("-Xmx10g", "-XX:ReservedCodeCacheSize=512m", "-Djdk.attach.allowAttachSelf=true", "-Duser.timezone=UTC")
+JVM_FLAGS = (
+    "-Xmx10g",
+    "-XX:ReservedCodeCacheSize=512m",
+    "-Dfile.encoding=UTF-8",
+    "-Djdk.attach.allowAttachSelf=true",
+    "-Duser.timezone=UTC",
+)
 START_TIMEOUT_SECONDS = 600
 
 
 def _configure(server: Server, folder: Path, home: Path, port: int) -> None:
     endpoint = f"http://{HOST}:{server.port}"
-    files = {
+    files: dict[str, dict[str, object]] = {
         "config": {
             "node.environment": "bench",
             "node.bind-ip": HOST,

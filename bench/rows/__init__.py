@@ -3,7 +3,21 @@
 from typing import Protocol
 
 from bench.figures import Figure
-from bench.rows import commit, compact, copy_groups, csv_load, isolation, load, merge, objects, plan, scale, sort, startup, tpch
+from bench.rows import (
+    commit,
+    compact,
+    copy_groups,
+    csv_load,
+    isolation,
+    load,
+    merge,
+    objects,
+    plan,
+    scale,
+    sort,
+    startup,
+    tpch,
+)
 from bench.run import Run
 
 

@@ -92,8 +92,9 @@ std::string Job::Scan(const catalog::TableRecord& table, const iceberg::TableMet
                       const iceberg::Expression& filter) {
   std::vector<iceberg::Field> fields = projection.fields;
   if (fields.empty()) fields.push_back({iceberg::kPositionColumn, "_pos", {iceberg::TypeKind::kLong}});
-  PreparedScan scan = state_->WithFiles(
-      [&] { return PrepareScan(state_->scans, state_->lease, state_->inputs, {table, metadata, fields, tasks, filter}); });
+  PreparedScan scan = state_->WithFiles([&] {
+    return PrepareScan(state_->scans, state_->lease, state_->inputs, {table, metadata, fields, tasks, filter});
+  });
   state_->bytes_scanned += scan.bytes;
   return std::move(scan.select);
 }

@@ -2,7 +2,7 @@
 
 #include <arrow/array/data.h>
 #include <arrow/record_batch.h>
-
+#include <fmt/format.h>
 
 #include "iceberg/data/read/shared_scan.h"
 #include "platform/base/digest.h"

@@ -93,7 +93,7 @@ Footer Footers::Read(std::shared_ptr<const RandomAccess> bytes) {
   for (int index = 0; index < stored->num_row_groups(); ++index) {
     const std::unique_ptr<parquet::RowGroupMetaData> group = stored->RowGroup(index);
     footer.rows += group->num_rows();
-    for (int leaf = 0; int64_t & leaf_bytes : footer.leaf_bytes) {
+    for (int leaf = 0; int64_t& leaf_bytes : footer.leaf_bytes) {
       const std::unique_ptr<parquet::ColumnChunkMetaData> chunk = group->ColumnChunk(leaf++);
       if (!DuckDbReads(chunk->compression())) return {};
       leaf_bytes += chunk->total_compressed_size();

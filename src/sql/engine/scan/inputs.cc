@@ -29,7 +29,7 @@ constexpr int64_t kGroupBytes = 32 << 20;
 // The same values under names, ids and types that DuckDB reads as they are.
 void Simplify(std::vector<iceberg::Field>& fields, iceberg::TypeKind parent, int32_t& last_id) {
   using enum iceberg::TypeKind;
-  for (size_t index = 0; iceberg::Field & field : fields) {
+  for (size_t index = 0; iceberg::Field& field : fields) {
     field.id = iceberg::FieldId(++last_id);
     if (parent == kStruct) field.name = fmt::format("f{}", index++);
     if (parent != kMap) field.required = false;
@@ -152,7 +152,8 @@ std::string Inputs::Write(const iceberg::Schema& schema, size_t parts,
   const File& folder = lease_.inputs();
   std::atomic<size_t> next = 0;
   ParallelFor(names.size(), [&](size_t index) {
-    InputWriter writer(std::make_shared<Output>(folder.OpenAt(names[index], O_WRONLY | O_CREAT), written_bytes_), simple);
+    InputWriter writer(std::make_shared<Output>(folder.OpenAt(names[index], O_WRONLY | O_CREAT), written_bytes_),
+                       simple);
     const Emit emit = [&](const iceberg::Batch& batch) {
       lease_.Check();
       writer.Write(batch);

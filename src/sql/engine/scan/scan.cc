@@ -156,13 +156,14 @@ class Scanner {
 
   std::string SelectList(const std::function<std::string(size_t)>& value) const {
     std::vector<std::string> columns(request_.fields.size());
-    for (size_t index = 0; index < columns.size(); ++index) columns[index] = fmt::format("{} AS c{}", value(index), index);
+    for (size_t index = 0; index < columns.size(); ++index)
+      columns[index] = fmt::format("{} AS c{}", value(index), index);
     return "SELECT " + Join(columns, ", ");
   }
 
   std::string SelectGroup(const Group& group) {
     std::string select = fmt::format("{} FROM {}", SelectList([&](size_t index) { return ValueIn(group, index); }),
-                                           ReadInputs(group.names, group.reading->columns));
+                                     ReadInputs(group.names, group.reading->columns));
     if (!group.has_deletes) return select;
     const std::vector<Deletes::Positions> deleted =
         context_.deletes.Of(request_.table.id.value, files_, request_.metadata, group.tasks, [&] { lease_.Check(); });
