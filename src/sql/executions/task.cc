@@ -93,7 +93,8 @@ class Performance final : public Workspace, public ResultSink {
                           .parameters = task_.parameters,
                           .workspace = *this,
                           .stop = task_.stop.get_token(),
-                          .deadline = task_.deadline};
+                          .deadline = task_.deadline,
+                          .max_bytes_scanned = execution_.max_bytes_scanned};
     report_ = Run(services_, session, task_.statement, *this);
     execution_.planning_ms = report_.planning_time.count();
     execution_.bytes_scanned = report_.bytes_scanned;
