@@ -145,6 +145,7 @@ class Finder {
     if (!operands) return std::nullopt;
     const bool between = test.kind == Kind::kBetween;
     std::vector<Expression> parts;
+    parts.reserve(operands->values.size());
     for (size_t i = 0; i < operands->values.size(); ++i) {
       parts.push_back(Comparison(*operands, i, !between ? "=" : i == 0 ? ">=" : "<=", truth));
     }

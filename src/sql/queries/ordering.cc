@@ -26,6 +26,7 @@ int64_t RowCount(const Expr& expr, std::string_view clause, const Environment& e
 
 Rows Ordered(const Query& query, Rows source, const std::vector<std::string>& keys, const Environment& environment) {
   std::vector<std::string> texts;
+  texts.reserve(keys.size());
   for (size_t i = 0; i < keys.size(); ++i) texts.push_back(SortText(keys[i], query.order_by[i]));
   const std::string order = texts.empty() ? "" : " ORDER BY " + Join(texts, ", ");
   const int64_t offset = query.offset ? RowCount(*query.offset, "OFFSET", environment) : 0;

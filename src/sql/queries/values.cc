@@ -49,6 +49,7 @@ Rows TranslateValues(const Query& values, const Environment& environment) {
   std::vector<std::string> lines;
   for (std::vector<Typed>& cells : table) {
     std::vector<std::string> texts;
+    texts.reserve(cells.size());
     for (size_t i = 0; i < cells.size(); ++i) texts.push_back(Coerce(std::move(cells[i]), types[i], values.at).sql);
     lines.push_back(Join(texts, ", "));
     translation.Spend(lines.back().size(), values.at);

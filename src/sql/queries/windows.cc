@@ -75,7 +75,7 @@ class FramePrinter {
       Refuse(key.type.IsTimestamp() || key.type.Is(TypeKind::kTime) ? "NOT_SUPPORTED" : "TYPE_MISMATCH", at,
              "A RANGE frame with an offset is not supported for this sort key of type {}", key.type.Name());
     } else if (!offset.IsInterval() ||
-               !(key.type.Is(TypeKind::kDate) || key.type.IsTimestamp() || key.type == offset)) {
+               (!key.type.Is(TypeKind::kDate) && !key.type.IsTimestamp() && key.type != offset)) {
       Refuse("TYPE_MISMATCH", at, "A RANGE offset of type {} does not fit a sort key of type {}", offset.Name(),
              key.type.Name());
     }

@@ -12,7 +12,7 @@ namespace {
 using Kind = Token::Kind;
 
 bool IsReserved(std::string_view word) {
-  static const std::vector<std::string_view> kList = Split(
+  static const std::vector<std::string_view> list = Split(
       "alter and as between by case cast constraint create cross cube current_catalog current_date current_path "
       "current_role current_schema current_time current_timestamp current_user deallocate delete describe distinct "
       "drop else end escape except execute exists extract false for from full group grouping having in inner insert "
@@ -20,8 +20,8 @@ bool IsReserved(std::string_view word) {
       "localtime localtimestamp natural normalize not null on or order outer prepare recursive right rollup select "
       "table then trim true uescape union unnest using values when where with",
       ' ');
-  static const std::set<std::string_view> kWords(kList.begin(), kList.end());
-  return kWords.contains(word);
+  static const std::set<std::string_view> words(list.begin(), list.end());
+  return words.contains(word);
 }
 
 std::string_view Checked(std::string_view text) {
