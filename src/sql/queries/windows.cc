@@ -56,7 +56,7 @@ class FramePrinter {
     }
     if (frame_.unit == Frame::Unit::kRange) {
       FitKeyTo(offset.type, expr.at);
-    } else if (!offset.type.IsIntegral() && !(offset.type.Is(TypeKind::kDecimal) && offset.type.scale == 0)) {
+    } else if (!offset.type.IsIntegral() && (!offset.type.Is(TypeKind::kDecimal) || offset.type.scale != 0)) {
       Refuse("TYPE_MISMATCH", expr.at, "A frame's offset must be a whole number, not {}", offset.type.Name());
     }
     return offset;
