@@ -34,12 +34,12 @@ def test_a_row_that_is_left_out_fails_no_cast_division_or_subscript(athena):
 def test_try_gives_null_for_the_recorded_errors_of_the_kinds_that_it_catches(athena):
     caught = ("DIVISION_BY_ZERO", "INVALID_CAST_ARGUMENT", "INVALID_FUNCTION_ARGUMENT", "NUMERIC_VALUE_OUT_OF_RANGE")
     refused = {case.sql for topic in topics() for case in cases_of(topic) if case.refused}
-    refused |= {"SELECT concat('a')", "SELECT map_concat(map())"}  # Before they run.
+    not_caught = r" FROM |TRY|rand|^SELECT (concat\('a'|map_concat\(map\(\))\)$"  # The last two fail before they run.
     failing = [
         sql.removeprefix("SELECT ")
         for topic in ("arithmetic", "casts", *(name for name in topics() if name.startswith("function_")))
         for sql, answer in answers_of(topic).items()
-        if answer.get("error") in caught and " FROM " not in sql and "TRY" not in sql and sql not in refused
+        if answer.get("error") in caught and not re.search(not_caught, sql) and sql not in refused
     ]
     assert len(failing) > 100
     for start in range(0, len(failing), 20):

@@ -53,7 +53,6 @@ class ExpressionTyper {
   std::optional<Variables> lifted_;    // Present within a call that has a lambda, or within TRY.
   int lifting_depth_ = 0;
   int steps_ = 0;
-  const Expr* chain_ = nullptr;  // The a.b.c whose start is being looked up.
 };
 
 }  // namespace firn::sql

@@ -171,15 +171,11 @@ Typed ExpressionTyper::Variable(const Expr& identifier) {
   const auto found = std::ranges::find(parameters_.rbegin(), parameters_.rend(), AsciiLower(identifier.text),
                                        &Parameter::name);
   if (found != parameters_.rend()) return found->value;
-  Refuse("COLUMN_NOT_FOUND", identifier.at, "Column '{}' cannot be resolved",
-         Join(PathOf(chain_ != nullptr ? *chain_ : identifier), "."));
+  Refuse("COLUMN_NOT_FOUND", identifier.at, "Column '{}' cannot be resolved", Excerpt(identifier.text));
 }
 
 Typed ExpressionTyper::Field(const Expr& expr) {
-  const Expr* outer = chain_;
-  if (chain_ == nullptr && !PathOf(expr).empty()) chain_ = &expr;
   Typed row = AnyZone(expr.children[0]);
-  chain_ = outer;
   if (!row.type.Is(TypeKind::kRow)) {
     Refuse("TYPE_MISMATCH", expr.at, "A value of type {} has no field '{}'", row.type.Name(), expr.text);
   }

@@ -25,7 +25,7 @@ SELECT listagg(s, '; ') WITHIN GROUP (ORDER BY s DESC), listagg(DISTINCT s) WITH
 SELECT histogram(k), histogram(ARRAY[v]), map_agg(k, v ORDER BY v), multimap_agg(k, v ORDER BY v), approx_most_frequent(2, k, 10), map_agg(nullif(k, k), v)
   FROM (VALUES ('b', 1), ('a', NULL), ('b', 3), (NULL, 4)) t(k, v)
 SELECT map_agg(k, v ORDER BY v DESC)['b'], multimap_agg(k, v ORDER BY v DESC)['b'] FROM (VALUES ('b', 1), ('a', 2), ('b', 3)) t(k, v)
-SELECT cardinality(map_agg(x, x)), cardinality(multimap_agg(x % 5000, x)) FROM UNNEST(sequence(1, 10000)) t(x)
+SELECT cardinality(map_agg(x * 100 + y, x)), cardinality(multimap_agg(x % 20, y)) FROM UNNEST(sequence(1, 1000)) t(x), UNNEST(sequence(1, 100)) u(y)
 SELECT g, map_union(m) FROM (VALUES (1, MAP(ARRAY['a'], ARRAY[1])), (1, MAP(ARRAY['a', 'b'], ARRAY[1, NULL])), (1, NULL), (2, MAP()), (3, NULL)) t(g, m) GROUP BY g
 SELECT g, reduce_agg(x, 1, (a, b) -> a * b, (a, b) -> a * b) FROM (VALUES (1, 2), (1, 3), (1, NULL), (2, NULL)) t(g, x) GROUP BY g
 SELECT approx_percentile(x, 0.5), approx_percentile(x, 0), approx_percentile(x, 1), approx_percentile(x, ARRAY[0.25, 0.9]), approx_percentile(x * 1e0, 0.3), approx_percentile(x * 1.5, 0.75)
