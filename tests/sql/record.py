@@ -60,7 +60,9 @@ def ask(port, sql):
             return {"sql": sql, "error": page["error"]["errorName"]}
         columns = page.get("columns", columns)
         rows += page.get("data", [])
-    texts = [[text_of(cell, column["typeSignature"]) for cell, column in zip(row, columns, strict=True)] for row in rows]
+    texts = [
+        [text_of(cell, column["typeSignature"]) for cell, column in zip(row, columns, strict=True)] for row in rows
+    ]
     return {"sql": sql, "types": [column["type"] for column in columns], "rows": texts}
 
 

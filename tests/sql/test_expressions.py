@@ -50,7 +50,8 @@ def test_try_gives_null_for_the_recorded_errors_of_the_kinds_that_it_catches(ath
 
 def test_a_sum_of_products_is_exact_where_some_pass_64_bits(athena):
     athena.run("""
-        CREATE TABLE sales AS SELECT n % 2 AS g, CAST(if(n % 1000 = 0, 9999999999999, n) + 0.25 AS decimal(15, 2)) AS price
+        CREATE TABLE sales AS
+        SELECT n % 2 AS g, CAST(if(n % 1000 = 0, 9999999999999, n) + 0.25 AS decimal(15, 2)) AS price
         FROM UNNEST(sequence(1, 5000)) u(n)""")
     cents = {n: (9999999999999 if n % 1000 == 0 else n) * 100 + 25 for n in range(1, 5001)}
     sums = [sum(price * (100 - price) for n, price in cents.items() if n % 2 == g) for g in (0, 1)]

@@ -100,8 +100,9 @@ Typed ExpressionTyper::FunctionCall(const Expr& expr) {
 }
 
 Typed ExpressionTyper::ScalarCall(const Expr& expr) {
-  const bool is_outermost =
-      !lifted_ && std::ranges::any_of(expr.children, [](const Expr& child) { return child.kind == Expr::Kind::kLambda; });
+  const bool is_outermost = !lifted_ && std::ranges::any_of(expr.children, [](const Expr& child) {
+    return child.kind == Expr::Kind::kLambda;
+  });
   if (is_outermost) lifted_.emplace();
   Typed result = Apply(Resolve(expr.text, Arguments(expr), expr.at));
   if (is_outermost) return std::exchange(lifted_, std::nullopt)->Around(std::move(result));

@@ -10,7 +10,7 @@ namespace firn::sql {
 
 // Between two types that have no parts.
 struct Conversion {
-  std::string text;  // A template of one argument, which gives NULL for a value that cannot be converted.
+  std::string text;   // A template of one argument, which gives NULL for a value that cannot be converted.
   std::string error;  // DuckDB text or a template for the name of the error then. Empty if there is no such value.
 };
 

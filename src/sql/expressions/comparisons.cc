@@ -88,7 +88,8 @@ Typed Compare(std::string_view op, Typed left, Typed right, Position at) {
   Call call{.at = at,
             .arguments = {{Coerce(std::move(left), *type, at)}, {Coerce(std::move(right), *type, at)}},
             .result = Type::Boolean()};
-  if (op == kDistinct ? !type->Contains(kMap) : ComparesPlainly(*type)) return Render(fmt::format("$1 {} $2", op), call);
+  if (op == kDistinct ? !type->Contains(kMap) : ComparesPlainly(*type))
+    return Render(fmt::format("$1 {} $2", op), call);
   if (type->IsFloating()) return Render(FloatingComparison(op, call.arguments[0], call.arguments[1]), call);
   for (size_t i = 0; i < type->children.size(); ++i) call.bindings.types[fmt::format("T{}", i)] = type->children[i];
   return Render(ContainerComparison(op, *type), call);
@@ -98,8 +99,8 @@ Typed Between(std::vector<Typed> operands, Position at) {
   Unify(operands, "The operands of BETWEEN", at);
   const Type type = operands[0].type;
   RequireOrder(type, at);
-  const bool plain = ComparesPlainly(type) || (type.IsFloating() && IsNotNan(operands[2]) &&
-                                               !iceberg::IsNull(*operands[2].literal));
+  const bool plain =
+      ComparesPlainly(type) || (type.IsFloating() && IsNotNan(operands[2]) && !iceberg::IsNull(*operands[2].literal));
   return Render(plain ? "$1 >= $2 AND $1 <= $3" : "$at_most[$1]($2, $1) AND $at_most[$1]($1, $3)", std::move(operands),
                 Type::Boolean(), at);
 }

@@ -35,12 +35,14 @@ Typed DecimalArithmetic(const Call& call) {
   }
   const bool is_long = call.result.precision > kShortDigits;
   const bool widens = is_long && std::max(left.type.precision, right.type.precision) <= kShortDigits;
-  const std::string first = widens ? fmt::format("CAST($1 AS DECIMAL({},{}))", kShortDigits + 1, left.type.scale) : "$1";
+  const std::string first =
+      widens ? fmt::format("CAST($1 AS DECIMAL({},{}))", kShortDigits + 1, left.type.scale) : "$1";
   Typed result = Render(fmt::format("CAST({} {} $2 AS ${{result}})", first, op), call);
   if (!is_long || call.result.scale > kMaxQuickScale) return result;
   const std::string quick_left = QuickSql(left);
   const std::string quick_right = QuickSql(right);
-  if (!quick_left.empty() && !quick_right.empty()) result.quick_sql = fmt::format("({} {} {})", quick_left, op, quick_right);
+  if (!quick_left.empty() && !quick_right.empty())
+    result.quick_sql = fmt::format("({} {} {})", quick_left, op, quick_right);
   return result;
 }
 
@@ -58,7 +60,8 @@ Typed DecimalSum(const Call& call) {
   const std::string nines = std::string(kMaxDecimalDigits, '9') + fmt::format("e-{}", call.result.scale);
   checked.arguments.push_back({Cast(Literal(nines, Type::Varchar()), call.result, call.at)});
   return Render(
-      "CASE WHEN $fails(abs(@sum($1)) > $2, 'NUMERIC_VALUE_OUT_OF_RANGE: Decimal overflow') THEN NULL ELSE @sum($1) END",
+      "CASE WHEN $fails(abs(@sum($1)) > $2, 'NUMERIC_VALUE_OUT_OF_RANGE: Decimal overflow') THEN NULL ELSE @sum($1) "
+      "END",
       checked);
 }
 
@@ -81,9 +84,9 @@ Typed AddMonths(const Call& call) {
   const size_t interval = call.arguments[0].type.IsInterval() ? 0 : 1;
   Typed months = Render(call.name.back() == '-' ? "-CAST($1 AS BIGINT)" : "CAST($1 AS BIGINT)",
                         {call.arguments[interval]}, Type::Bigint());
-  return CallFunction(
-      "date_add", {Literal(std::string("month"), Type::Varchar()), std::move(months), call.arguments[1 - interval]},
-      call.at);
+  return CallFunction("date_add",
+                      {Literal(std::string("month"), Type::Varchar()), std::move(months), call.arguments[1 - interval]},
+                      call.at);
 }
 
 Typed TypeOf(const Call& call) {

@@ -37,7 +37,7 @@ std::string RowToJson(const Type& row) {
 }
 
 std::optional<std::string> ToJson(const Type& from) {
-  const std::string text = TextOf(from, "$1", "$1");
+  std::string text = TextOf(from, "$1", "$1");
   if (from.kind <= kDecimal) return text;
   switch (from.kind) {
     case kReal:

@@ -88,7 +88,8 @@ std::optional<Typed> WidenTime(int64_t count, const Type& from, const Type& to) 
     return std::nullopt;
   }
   const Int128 per_second = natives::UnitsPerSecond(to.precision);
-  const Int128 units = count * (from.Is(kDate) ? per_second * 86400 : per_second / natives::UnitsPerSecond(from.precision));
+  const Int128 units =
+      count * (from.Is(kDate) ? per_second * 86400 : per_second / natives::UnitsPerSecond(from.precision));
   if (units != static_cast<int64_t>(units)) return std::nullopt;
   return Literal(static_cast<int64_t>(units), to);
 }

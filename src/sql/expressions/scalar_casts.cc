@@ -14,7 +14,8 @@ constexpr int kBigintDigits = 18;
 Conversion Plain() { return {"CAST($1 AS ${result})"}; }
 
 Conversion DecimalFromText(std::string_view text, const Type& to) {
-  return {fmt::format("CAST(firn_cast_decimal({}, {}, {}) AS ${{result}})", text, to.precision, to.scale), kInvalidCast};
+  return {fmt::format("CAST(firn_cast_decimal({}, {}, {}) AS ${{result}})", text, to.precision, to.scale),
+          kInvalidCast};
 }
 
 Conversion ToIntegral(const Type& from, const Type& to) {
@@ -96,8 +97,9 @@ std::optional<Conversion> FromText(const Type& from, const Type& to) {
       return Conversion{FromUnits(fmt::format("firn_cast_time($1, {})", to.precision), to), kInvalidCast};
     case kTimestamp:
     case kTimestampTz:
-      return Conversion{FromUnits(fmt::format("firn_cast_timestamp($1, {}, {})", to.precision, to.Is(kTimestampTz)), to),
-                        kInvalidCast};
+      return Conversion{
+          FromUnits(fmt::format("firn_cast_timestamp($1, {}, {})", to.precision, to.Is(kTimestampTz)), to),
+          kInvalidCast};
     default:
       return std::nullopt;
   }

@@ -230,7 +230,7 @@ bool Pattern::MeetsLimits(Bindings& bindings) const {
 }
 
 Type Pattern::Instantiate(const Bindings& bindings, const Type* actual) const {
-  const Type given = actual != nullptr ? *actual : Type();
+  Type given = actual != nullptr ? *actual : Type();
   if (kind == Kind::kVariable) {
     const auto found = bindings.types.find(variable);
     return found == bindings.types.end() ? Type() : found->second;

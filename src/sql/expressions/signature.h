@@ -10,8 +10,9 @@
 
 // The types of a function's parameters and result: (array(T), (T) -> U, bigint...) -> array(U)
 //   bigint, json, date...     Themselves. Also timestamptz(p), interval_day and interval_month.
-//   varchar(x), decimal(p, s) Lower-case letters stand for numbers. Parameters that share letters get their common type.
-//   varchar                   Of any length; likewise decimal, time, timestamp and timestamptz. No parameter but a type
+//   varchar(x), decimal(p, s) Lower-case letters stand for numbers. Parameters that share letters get their common
+//   type. varchar                   Of any length; likewise decimal, time, timestamp and timestamptz. No parameter but
+//   a type
 //                             variable takes a timestamp of nanoseconds.
 //   T                         The common type of all that it matches. T:orderable, T:integral, T:floating and T:numeric
 //                             limit it, and need be written only once.

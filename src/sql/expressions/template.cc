@@ -164,7 +164,8 @@ class Renderer {
 
   std::string Operation(std::string_view name, std::string_view& text) {
     std::vector<Type> types;
-    for (const std::string_view type : TakeList(text)) types.push_back(Pattern::Parse(type).Instantiate(call_.bindings));
+    for (const std::string_view type : TakeList(text))
+      types.push_back(Pattern::Parse(type).Instantiate(call_.bindings));
     std::vector<Typed> values;
     for (const std::string& sql : ExpandList(text)) {
       const Type& type = types[std::min(values.size(), types.size() - 1)];

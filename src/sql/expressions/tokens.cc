@@ -28,7 +28,7 @@ std::string_view TakeToken(std::string_view& text) {
 
 std::vector<std::string_view> TakeList(std::string_view& text) {
   std::vector<std::string_view> items;
-  const char* start = text.data() + 1;
+  std::string_view item = text.substr(1);
   int depth = 0;
   do {
     FIRN_CHECK(!text.empty());
@@ -36,8 +36,8 @@ std::vector<std::string_view> TakeList(std::string_view& text) {
     if (HasOnly(token, "([{")) ++depth;
     if (HasOnly(token, ")]}")) --depth;
     if (depth == 0 || (depth == 1 && token == ",")) {
-      items.push_back(Trim({start, token.data()}));
-      start = text.data();
+      items.push_back(Trim(item.substr(0, item.size() - text.size() - 1)));
+      item = text;
     }
   } while (depth > 0);
   return items;

@@ -28,24 +28,23 @@ Typed FieldOf(Typed row, size_t index) {
 }
 
 std::string_view FunctionFor(const Expr& extract) {
-  static const std::map<std::string_view, std::string_view> functions = {
-      {"year", "year"},
-      {"quarter", "quarter"},
-      {"month", "month"},
-      {"week", "week"},
-      {"day", "day"},
-      {"day_of_month", "day"},
-      {"day_of_week", "day_of_week"},
-      {"dow", "day_of_week"},
-      {"day_of_year", "day_of_year"},
-      {"doy", "day_of_year"},
-      {"year_of_week", "year_of_week"},
-      {"yow", "year_of_week"},
-      {"hour", "hour"},
-      {"minute", "minute"},
-      {"second", "second"},
-      {"timezone_hour", "timezone_hour"},
-      {"timezone_minute", "timezone_minute"}};
+  static const std::map<std::string_view, std::string_view> functions = {{"year", "year"},
+                                                                         {"quarter", "quarter"},
+                                                                         {"month", "month"},
+                                                                         {"week", "week"},
+                                                                         {"day", "day"},
+                                                                         {"day_of_month", "day"},
+                                                                         {"day_of_week", "day_of_week"},
+                                                                         {"dow", "day_of_week"},
+                                                                         {"day_of_year", "day_of_year"},
+                                                                         {"doy", "day_of_year"},
+                                                                         {"year_of_week", "year_of_week"},
+                                                                         {"yow", "year_of_week"},
+                                                                         {"hour", "hour"},
+                                                                         {"minute", "minute"},
+                                                                         {"second", "second"},
+                                                                         {"timezone_hour", "timezone_hour"},
+                                                                         {"timezone_minute", "timezone_minute"}};
   const auto found = functions.find(extract.text);
   if (found == functions.end()) Refuse("SYNTAX_ERROR", extract.at, "Invalid EXTRACT field: {}", Excerpt(extract.text));
   return found->second;
@@ -168,8 +167,8 @@ Typed ExpressionTyper::Compute(const Expr& expr) {
 Typed ExpressionTyper::Condition(const Expr& expr) { return Coerce(AnyZone(expr), Type::Boolean(), expr.at); }
 
 Typed ExpressionTyper::Variable(const Expr& identifier) {
-  const auto found = std::ranges::find(parameters_.rbegin(), parameters_.rend(), AsciiLower(identifier.text),
-                                       &Parameter::name);
+  const auto found =
+      std::ranges::find(parameters_.rbegin(), parameters_.rend(), AsciiLower(identifier.text), &Parameter::name);
   if (found != parameters_.rend()) return found->value;
   Refuse("COLUMN_NOT_FOUND", identifier.at, "Column '{}' cannot be resolved", Excerpt(identifier.text));
 }
@@ -311,8 +310,8 @@ Typed ExpressionTyper::Current(std::string_view name, int precision, Position at
   if (name == "localtimestamp") type.name = "timestamp";
   if (name == "localtime") type.name = "time";
   if (type.name.empty()) Refuse("NOT_SUPPORTED", at, "{} is not supported", name);
-  const std::string written = name == "localtime" ? natives::TimeText(FloorModulo(now, kMicrosPerDay), 3)
-                                                  : natives::TimestampText(now, 3);
+  const std::string written =
+      name == "localtime" ? natives::TimeText(FloorModulo(now, kMicrosPerDay), 3) : natives::TimestampText(now, 3);
   return Cast(text(written), ResolveType(type), at);
 }
 

@@ -55,8 +55,8 @@ Typed Assign(Typed value, const Type& type, Position at);
 
 // The operator is one of = <> < <= > >=, or "IS DISTINCT FROM". Coerces the operands.
 Typed Compare(std::string_view op, Typed left, Typed right, Position at);
-// Whether DuckDB's own = and < give Trino's answers. They do not for NaN, nor for NULL within a container. Its grouping,
-// DISTINCT and sorting are right for every type that holds no map.
+// Whether DuckDB's own = and < give Trino's answers. They do not for NaN, nor for NULL within a container. Its
+// grouping, DISTINCT and sorting are right for every type that holds no map.
 bool ComparesPlainly(const Type& type);
 
 // DuckDB's INTERVAL for one of Trino's, as a RANGE frame needs it.

@@ -79,7 +79,8 @@ std::optional<Texts> Fields(std::string_view json, const std::vector<std::option
   Texts fields(names.size());
   for (const Texts& member : *members) {
     const std::string key = AsciiLower(*member[0]);
-    const auto index = static_cast<size_t>(std::ranges::find(names, std::optional<std::string_view>(key)) - names.begin());
+    const auto index =
+        static_cast<size_t>(std::ranges::find(names, std::optional<std::string_view>(key)) - names.begin());
     if (index == names.size()) continue;
     if (fields[index]) return std::nullopt;
     fields[index] = member[1];

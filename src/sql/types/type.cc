@@ -13,10 +13,28 @@ namespace {
 using enum TypeKind;
 
 // In the order of TypeKind.
-constexpr std::array<std::string_view, 22> kBaseNames = {
-    "unknown", "boolean", "tinyint", "smallint", "integer", "bigint", "decimal", "real", "double", "varchar",
-    "varbinary", "json", "uuid", "date", "time", "timestamp", "timestamp with time zone", "interval day to second",
-    "interval year to month", "array", "map", "row"};
+constexpr std::array<std::string_view, 22> kBaseNames = {"unknown",
+                                                         "boolean",
+                                                         "tinyint",
+                                                         "smallint",
+                                                         "integer",
+                                                         "bigint",
+                                                         "decimal",
+                                                         "real",
+                                                         "double",
+                                                         "varchar",
+                                                         "varbinary",
+                                                         "json",
+                                                         "uuid",
+                                                         "date",
+                                                         "time",
+                                                         "timestamp",
+                                                         "timestamp with time zone",
+                                                         "interval day to second",
+                                                         "interval year to month",
+                                                         "array",
+                                                         "map",
+                                                         "row"};
 
 constexpr std::array<std::pair<std::string_view, TypeKind>, 4> kSynonyms = {
     {{"int", kInteger}, {"float", kReal}, {"string", kVarchar}, {"binary", kVarbinary}}};
