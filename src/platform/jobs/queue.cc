@@ -11,7 +11,7 @@ namespace {
 constexpr Millis kFirstPause = std::chrono::seconds(5);
 constexpr Millis kLongestPause = std::chrono::minutes(15);
 
-const std::string kIsReady =
+constexpr std::string_view kIsReady =
     "j.kind = $1 AND j.ready_at <= $2 AND NOT EXISTS "
     "(SELECT 1 FROM jobs o WHERE o.subject = j.subject AND o.attempt IS NOT NULL AND o.ready_at > $2)";
 
@@ -45,14 +45,14 @@ void WakeAfresh(db::Transaction& txn, const Job& job, Instant by) {
 }
 
 std::optional<Ready> FindReady(db::Transaction& txn, std::string_view kind, Instant now) {
-  auto row = txn.QueryOne("SELECT subject, ready_at FROM jobs j WHERE " + kIsReady + " ORDER BY ready_at LIMIT 1",
-                          {kind, now});
+  auto row = txn.QueryOne(
+      fmt::format("SELECT subject, ready_at FROM jobs j WHERE {} ORDER BY ready_at LIMIT 1", kIsReady), {kind, now});
   if (!row) return std::nullopt;
   return Ready{{std::string(kind), row->Text()}, row->Time()};
 }
 
 std::optional<Lease> Claim(db::Transaction& txn, const Job& job, Instant now, Instant until) {
-  auto row = txn.QueryOne("SELECT failures FROM jobs j WHERE " + kIsReady + " AND j.subject = $3",
+  auto row = txn.QueryOne(fmt::format("SELECT failures FROM jobs j WHERE {} AND j.subject = $3", kIsReady),
                           {job.kind, now, job.subject});
   if (!row) return std::nullopt;
   // An attempt of another kind whose lease ran out may still be at work, and must not land beside this one.

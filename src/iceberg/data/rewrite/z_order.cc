@@ -128,7 +128,9 @@ std::shared_ptr<arrow::Array> ZOrder::Extend(const arrow::Array& keys, const Bat
       const unsigned rank = axes_[axis].RankOf(KeyAt(*values[axis], row));
       for (size_t bit = 0; bit < kRankBits; ++bit) {
         const size_t place = (bit * axes_.size()) + axis;
-        key[start + (place / 8)] |= static_cast<char>(((rank >> (kRankBits - 1 - bit)) & 1) << (7 - (place % 8)));
+        const unsigned mask = ((rank >> (kRankBits - 1 - bit)) & 1) << (7 - (place % 8));
+        char& byte = key[start + (place / 8)];
+        byte = static_cast<char>(static_cast<unsigned char>(byte) | mask);
       }
     }
     Must(extended.Append(key));
