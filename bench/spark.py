@@ -14,7 +14,8 @@ from bench.servers.server import Server
 @contextmanager
 def spark_sql(server: Server, folder: Path) -> Iterator[Callable[[str], object]]:
     """Yields what runs a statement to its end."""
-    from pyspark.sql import SparkSession  # Only `./dev bench --spark` installs it.
+    from pyspark import SparkContext  # Only `./dev bench --spark` installs it.
+    from pyspark.sql import SparkSession
 
     endpoint = f"http://{HOST}:{server.port}"
     libraries = Path(os.environ["ENGINE_JARS"])
@@ -53,3 +54,4 @@ def spark_sql(server: Server, folder: Path) -> Iterator[Callable[[str], object]]
         session.stop()
         gateway.shutdown()
         gateway.proc.communicate()  # The JVM ends with its standard input.
+        SparkContext._gateway = SparkContext._jvm = None  # Or the next session would call the dead one.

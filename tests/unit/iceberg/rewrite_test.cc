@@ -6,7 +6,6 @@
 #include <arrow/record_batch.h>
 
 #include <atomic>
-#include <random>
 
 #include "iceberg/data/arrow_result.h"
 #include "iceberg/data/arrow_types.h"
@@ -117,7 +116,7 @@ class Rig {
     arrow::BinaryBuilder notes;
     std::vector<uint64_t> note(note_bytes / 8);
     for (int row = 0; row < rows; ++row, ++next_id_) {
-      std::ranges::generate(note, std::ref(random_));
+      std::ranges::generate(note, [&] { return static_cast<char>(dice_.Bits()); });
       Must(ids.Append(next_id_));
       Must(scores.Append(ScoreOf(next_id_)));
       Must(notes.Append(std::string_view(reinterpret_cast<const char*>(note.data()), note_bytes)));
@@ -127,7 +126,7 @@ class Rig {
   }
 
   int64_t next_id_ = 0;
-  std::mt19937_64 random_{1};
+  testing::Dice dice_{1};
 };
 
 Ids Sorted(Ids ids) {
@@ -338,11 +337,11 @@ TEST(Rewrite, ADamagedFooterIsRefusedOrSplicedInsideItsBounds) {
   Rig rig(2, {{"write.parquet.row-group-limit", "5"}, {"write.parquet.bloom-filter-enabled.column.id", "true"}});
   rig.Add(1, 10);
   const std::string whole = rig.io.contents.begin()->second;
-  std::mt19937 random(1);
+  testing::Dice dice(1);
   int refused = 0;
   for (int turn = 0; turn < 2000; ++turn) {
     std::string bytes = whole;
-    bytes[random() % bytes.size()] = static_cast<char>(random());
+    bytes[dice.Below(bytes.size())] = static_cast<char>(dice.Bits());
     try {
       EncodedFile file = EncodedFile::Open(std::make_shared<MemoryBytes>(bytes));
       const std::unique_ptr<OutputFile> output = rig.io.Create("spliced");

@@ -36,8 +36,10 @@ using Moment = testing::FaultyStore::Moment;
 using Rows = std::multimap<int64_t, int64_t>;  // From id to the time of writing, in microseconds.
 
 constexpr int kRecordDays = 12;
-const iceberg::Schema kSchema{
-    .fields = {{FieldId(1), "id", {TypeKind::kLong}}, {FieldId(2), "at", {TypeKind::kTimestampTz}}}};
+
+iceberg::Schema FirstSchema() {
+  return {.fields = {{FieldId(1), "id", {TypeKind::kLong}}, {FieldId(2), "at", {TypeKind::kTimestampTz}}}};
+}
 
 class World {
  public:
@@ -48,7 +50,8 @@ class World {
     const StringMap properties = {{std::string(kExpirationColumnProperty), "at"},
                                   {"write.metadata.previous-versions-max", "5"}};
     record_ =
-        rig_.catalog->commits.Create(rig_.root, rig_.Name("t"), {{.schema = kSchema, .properties = properties}}).record;
+        rig_.catalog->commits.Create(rig_.root, rig_.Name("t"), {{.schema = FirstSchema(), .properties = properties}})
+            .record;
     const JsonDocument setting(fmt::format(R"({{"status": "enabled", "settings": {{"days": {}}}}})", kRecordDays));
     maintenance_->ConfigureRecordExpiration(rig_.root, record_.Arn(), setting.root());
     Append("main");
@@ -180,7 +183,7 @@ class World {
     for (const iceberg::Snapshot& snapshot : table.snapshots) {
       Rows rows;
       const auto tasks = PlanScan(handle.files(), table, {.snapshot = snapshot.id}).tasks;
-      const auto source = ReadTasks(handle.files(), table, kSchema, tasks);
+      const auto source = ReadTasks(handle.files(), table, FirstSchema(), tasks);
       while (const iceberg::Batch batch = source->Next()) {
         for (int64_t row = 0; row < batch->num_rows(); ++row) rows.emplace(At(batch, 0, row), At(batch, 1, row));
       }
@@ -247,7 +250,7 @@ class World {
     catalog::HostedTable handle = Table();
     const TableMetadata table = handle.Load();
     const iceberg::Schema projection{
-        .fields = {kSchema.fields[0], {iceberg::kPositionColumn, "_pos", {TypeKind::kLong}}}};
+        .fields = {FirstSchema().fields[0], {iceberg::kPositionColumn, "_pos", {TypeKind::kLong}}}};
     const auto residue = static_cast<int64_t>(dice_.Below(7));
     std::vector<iceberg::RowDeletes> deletes;
     for (const iceberg::FileTask& task : PlanScan(handle.files(), table).tasks) {
