@@ -12,7 +12,8 @@
 #include "iceberg/data/write/sorter.h"
 #include "platform/base/parallel.h"
 
-// Half of the memory is for sorting. The rest is first for reading, and then for encoding.
+// A third of the memory is for sorting. The rest is first for reading, then for encoding, and for what the allocators
+// have yet to return.
 namespace firn::iceberg {
 namespace {
 
@@ -55,7 +56,7 @@ class PieceCutter {
         partitions_(partitions),
         outputs_(outputs),
         limit_bytes_(std::min(context.piece_bytes * kUsualCompression,
-                              context.memory_bytes / (4 * static_cast<int64_t>(context.encoders + 1)))),
+                              context.memory_bytes / (6 * static_cast<int64_t>(context.encoders + 1)))),
         relay_(context.encoders) {}
 
   void Add(const Batch& keyed) {
@@ -114,7 +115,7 @@ class PieceCutter {
 // Each lane is a thread that reads into a sorter of its own. Gives the number of rows.
 int64_t Fill(const RewriteContext& context, SliceReader& reader, const Ordering& ordering, Sorter& all) {
   const size_t count = std::clamp<size_t>(context.options.memory_bytes / kMemoryForLane, 1, CoreCount());
-  std::vector<Sorter> lanes(count, Sorter(context.memory_bytes / 2 / static_cast<int64_t>(count)));
+  std::vector<Sorter> lanes(count, Sorter(context.memory_bytes / 3 / static_cast<int64_t>(count)));
   std::atomic<size_t> next = 0;
   std::atomic<int64_t> rows = 0;
   ParallelFor(count, [&](size_t lane) {
@@ -140,7 +141,7 @@ int64_t Fill(const RewriteContext& context, SliceReader& reader, const Ordering&
 void SortInputs(const RewriteContext& context, std::span<const size_t> inputs, Outputs& outputs) {
   const Ordering ordering(context);
   SliceReader reader(context, SlicesOf(context, inputs));
-  Sorter sorter(context.memory_bytes / 2);
+  Sorter sorter(context.memory_bytes / 3);
   outputs.Expect(Fill(context, reader, ordering, sorter));
   PieceCutter cutter(context, ordering.partitions(), outputs);
   sorter.Drain([&](const Batch& keyed) { cutter.Add(keyed); });
