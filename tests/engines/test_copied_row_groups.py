@@ -37,7 +37,8 @@ def test_row_groups_that_firn_encoded(engine, table):
 
 @on("spark")
 def test_row_groups_that_spark_encoded(engine, table):
-    engine.create(table, "id bigint, name string, kind string", properties=PROPERTIES)
+    # Spark stores values that cannot be null as required, and only the table's own physical schema is copied.
+    engine.create(table, "id bigint NOT NULL, name string NOT NULL, kind string NOT NULL", properties=PROPERTIES)
     for first in (0, 400):
         values = "id, concat('name ', id), if(id % 2 = 0, 'a', 'b')"
         engine.sql(f"INSERT INTO {table} SELECT {values} FROM range({first}, {first + 400})")
