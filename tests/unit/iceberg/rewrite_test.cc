@@ -116,7 +116,7 @@ class Rig {
     arrow::BinaryBuilder notes;
     std::vector<uint64_t> note(note_bytes / 8);
     for (int row = 0; row < rows; ++row, ++next_id_) {
-      std::ranges::generate(note, [&] { return static_cast<char>(dice_.Bits()); });
+      std::ranges::generate(note, [&] { return dice_.Bits(); });
       Must(ids.Append(next_id_));
       Must(scores.Append(ScoreOf(next_id_)));
       Must(notes.Append(std::string_view(reinterpret_cast<const char*>(note.data()), note_bytes)));
