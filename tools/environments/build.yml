@@ -12,6 +12,7 @@ dependencies:
   - croaring=4.7
   - fmt=12.1
   - gtest=1.17
+  - icu=78
   - libarrow-compute=25
   - libarrow=25
   - libboost-devel=1.91
