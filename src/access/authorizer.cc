@@ -4,10 +4,15 @@
 
 namespace firn::access {
 
-void RootAuthorizer::Check(const Caller& caller, std::string_view action, const Resource& resource) const {
-  if (caller.arn == RootArn(resource.account)) return;
+void Authorizer::Check(const Caller& caller, std::string_view action, const Resource& resource) const {
+  Enforce(caller, action, resource, Decide(caller, action, resource));
+}
+
+void Enforce(const Caller& caller, std::string_view action, const Resource& resource, const Verdict& verdict) {
+  if (verdict.allowed()) return;
   Fail(caller.account == resource.account ? Code::kAccessDenied : Code::kOtherAccount,
-       "User: {} is not authorized to perform: {} on resource: {}", caller.arn, action, resource.arn);
+       "User: {} is not authorized to perform: {} on resource: {}{}{}", caller.arn, action, resource.arn,
+       verdict.reason.empty() ? "" : " ", verdict.reason);
 }
 
 }  // namespace firn::access

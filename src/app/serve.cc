@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "access/root_authorizer.h"
 #include "api/gateway.h"
 #include "app/data_folder.h"
 #include "app/stores.h"

@@ -21,11 +21,11 @@ void Finder::Authorize(const access::Caller& caller, const BucketName& bucket, A
 }
 
 void Finder::Authorize(const access::Caller& caller, const TableName& name, Actions actions) const {
-  Authorize(caller, name, name.bucket.AsResource(), "", actions);
+  Authorize(caller, name, name.bucket.AsResource(), nullptr, actions);
 }
 
 void Finder::Authorize(const access::Caller& caller, const TableName& name, const access::Resource& resource,
-                       const std::string& warehouse, Actions actions) const {
+                       const TableRecord* table, Actions actions) const {
   const BucketName& bucket = name.bucket;
   if (caller.region && *caller.region != bucket.region) {
     Fail(Code::kInvalid, "the request is signed for the region {}, but the bucket's ARN says {}", *caller.region,
@@ -35,7 +35,7 @@ void Finder::Authorize(const access::Caller& caller, const TableName& name, cons
     if (IsGlueAction(action)) {
       CheckGlueAction(context_, caller, action, name);
     } else if (IsDefaultCatalog(bucket)) {
-      CheckInDefaultCatalog(context_, caller, action, name, warehouse);
+      CheckInDefaultCatalog(context_, caller, action, name, table != nullptr ? table->warehouse : "");
     } else {
       context_.authorizer.Check(caller, action, resource);
     }
@@ -47,7 +47,7 @@ TableRecord Finder::Table(const access::Caller& caller, const TableName& name, s
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByName(txn, name); });
   if (record && kind && record->kind != kind) record.reset();
   Authorize(caller, name, TableArn{name.bucket, record ? record->id : TableId("*")}.AsResource(),
-            record ? record->warehouse : "", actions);
+            record ? &*record : nullptr, actions);
   if (record) return std::move(*record);
   context_.database.Read([&](db::Transaction& txn) { bucket_rows::Get(txn, name.bucket); });
   FailAsAbsent(kind.value_or(Kind::kTable), name.ToString());
@@ -56,17 +56,17 @@ TableRecord Finder::Table(const access::Caller& caller, const TableName& name, s
 TableRecord Finder::Table(const access::Caller& caller, const TableArn& arn, Actions actions) const {
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, arn.id); });
   if (!record || record->state != State::kLive || record->kind != Kind::kTable || record->name.bucket != arn.bucket) {
-    Authorize(caller, {arn.bucket, "*", "*"}, arn.AsResource(), "", actions);
+    Authorize(caller, {arn.bucket, "*", "*"}, arn.AsResource(), nullptr, actions);
     FailAsAbsent(Kind::kTable, arn.ToString());
   }
-  Authorize(caller, record->name, arn.AsResource(), record->warehouse, actions);
+  Authorize(caller, record->name, arn.AsResource(), &*record, actions);
   return std::move(*record);
 }
 
 TableRecord Finder::TableEvenIfDropped(const access::Caller& caller, const TableId& id, Actions actions) const {
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, id); });
   if (!record) FailAsAbsent(Kind::kTable, id.value);
-  Authorize(caller, record->name, record->Arn().AsResource(), record->warehouse, actions);
+  Authorize(caller, record->name, record->Arn().AsResource(), &*record, actions);
   return std::move(*record);
 }
 

@@ -52,9 +52,9 @@ class Finder {
   TableRecord Candidate(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;
 
  private:
-  // `resource` is that of S3 Tables. The warehouse is empty unless the table exists.
+  // `resource` is that of S3 Tables. `table` is null unless it exists.
   void Authorize(const access::Caller& caller, const TableName& name, const access::Resource& resource,
-                 const std::string& warehouse, Actions actions) const;
+                 const TableRecord* table, Actions actions) const;
 
   Context context_;
   KeyedMutex table_locks_;

@@ -13,6 +13,7 @@ dependencies:
   - fmt=12.1
   - gtest=1.17
   - icu=78
+  - jq=1.8
   - libarrow-compute=25
   - libarrow=25
   - libboost-devel=1.91
@@ -22,6 +23,7 @@ dependencies:
   - libedit=3.1
   - libiconv=1.18
   - libparquet=25
+  - libpq=18
   - libsqlite=3.53
   - libutf8proc=2.11
   - openssl=3.6

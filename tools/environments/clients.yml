@@ -6,4 +6,5 @@ dependencies:
   - uv=0.12
   - awscli=2.36.47
   - postgresql=18
+  - rclone=1.73
   - seaweedfs=4.18

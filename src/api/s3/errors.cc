@@ -7,11 +7,14 @@ ErrorShape ShapeOf(Code code) {
     case Code::kInvalid:
     case Code::kOutOfRange:
     case Code::kContradictory:
+    case Code::kQuotaExceeded:
       return {400, "InvalidArgument"};
     case Code::kMalformed:
       return {400, "InvalidRequest"};
     case Code::kMalformedXml:
       return {400, "MalformedXML"};
+    case Code::kMalformedPolicy:
+      return {400, "MalformedPolicy"};
     case Code::kTooLarge:
       return {400, "EntityTooLarge"};
     case Code::kHeadTooLarge:
@@ -38,6 +41,8 @@ ErrorShape ShapeOf(Code code) {
       return {400, "RequestTimeout"};
     case Code::kMalformedSignature:
       return {400, "AuthorizationHeaderMalformed"};
+    case Code::kExpiredToken:
+      return {400, "ExpiredToken"};
     case Code::kNoCredentials:
     case Code::kBadToken:
     case Code::kAccessDenied:
@@ -58,6 +63,8 @@ ErrorShape ShapeOf(Code code) {
       return {404, "NoSuchKey"};
     case Code::kNoSuchUpload:
       return {404, "NoSuchUpload"};
+    case Code::kNoSuchEntity:
+      return {404, "NoSuchBucketPolicy"};
     case Code::kNoSuchOperation:
       return {405, "MethodNotAllowed"};
     case Code::kAlreadyExists:

@@ -39,6 +39,8 @@ struct TableRecord {
   std::string modified_by;
   std::optional<Instant> dropped_at;
   bool has_erased = false;  // Whether the collector has ever erased a file that a commit could name.
+  // Set for a replica, which only replication writes: its source's ARN.
+  std::optional<std::string> replica_of;
 
   TableArn Arn() const { return {name.bucket, id}; }
   bool HasJournal() const { return metadata_location != base_location; }

@@ -78,6 +78,8 @@ std::optional<Signature> Signature::Of(const http::Request& request) {
                       .service = std::string(scope[3]),
                       .signed_at = *signed_at,
                       .value = std::string(claims.signature)};
+  signature.session_token =
+      query_algorithm ? request.query.Get("X-Amz-Security-Token") : request.headers.Get("x-amz-security-token");
   if (scope[1] != DateOf(signature)) Malformed("the date in Credential is not that of X-Amz-Date");
   for (const std::string_view name : Split(claims.signed_headers, ';')) signature.signed_headers.emplace_back(name);
   if (std::ranges::count(signature.signed_headers, "host") == 0) Malformed("SignedHeaders must include host");

@@ -25,6 +25,7 @@ struct Signature {
   std::optional<std::chrono::seconds> expires_after;  // Set for a presigned URL.
   std::vector<std::string> signed_headers;
   std::string value;
+  std::string session_token;  // Empty for a lasting key.
 
   // Nothing if the request has no AWS signature. Fails with kMalformedSignature.
   static std::optional<Signature> Of(const http::Request& request);

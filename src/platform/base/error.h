@@ -16,6 +16,7 @@ enum class Code {
   kInvalid,
   kMalformed,  // Not well-formed JSON or HTTP.
   kMalformedXml,
+  kMalformedPolicy,
   kOutOfRange,    // A length or count outside the API model's range.
   kTooLarge,      // A body past its limit.
   kHeadTooLarge,  // HTTP headers past their limit.
@@ -41,6 +42,7 @@ enum class Code {
   kBadSignature,
   kClockSkew,
   kBadToken,
+  kExpiredToken,
   kAccessDenied,
   kOtherAccount,
 
@@ -51,9 +53,11 @@ enum class Code {
   kNoSuchView,
   kNoSuchObject,
   kNoSuchUpload,
+  kNoSuchEntity,  // Anything else that is absent, such as a user or a policy.
   kAlreadyExists,
   kAlreadyOwned,  // It exists, and is the caller's.
   kNotEmpty,
+  kQuotaExceeded,
   kConflict,  // A commit lost a race; nothing changed, and a retry on fresh state may land.
   kPreconditionFailed,
 

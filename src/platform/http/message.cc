@@ -53,6 +53,8 @@ int StatusFor(Code code) {
     case Code::kInvalid:
     case Code::kMalformed:
     case Code::kMalformedXml:
+    case Code::kMalformedPolicy:
+    case Code::kQuotaExceeded:
     case Code::kOutOfRange:
     case Code::kMetadataTooLarge:
     case Code::kKeyTooLong:
@@ -69,6 +71,7 @@ int StatusFor(Code code) {
       return 401;
     case Code::kNoCredentials:
     case Code::kUnknownKey:
+    case Code::kExpiredToken:
     case Code::kBadSignature:
     case Code::kClockSkew:
     case Code::kAccessDenied:
@@ -81,6 +84,7 @@ int StatusFor(Code code) {
     case Code::kNoSuchView:
     case Code::kNoSuchObject:
     case Code::kNoSuchUpload:
+    case Code::kNoSuchEntity:
       return 404;
     case Code::kTimeout:
       return 408;

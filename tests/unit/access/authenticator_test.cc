@@ -1,6 +1,6 @@
 #include "access/authenticator.h"
 
-#include "access/authorizer.h"
+#include "access/root_authorizer.h"
 #include "support/helpers.h"
 
 namespace firn::access {

@@ -44,11 +44,11 @@ class FaultyDatabase final : public db::Database {
 // Allows all but one action, and notes what it was asked.
 class WatchingAuthorizer final : public access::Authorizer {
  public:
-  void Check(const access::Caller& /*caller*/, std::string_view action,
-             const access::Resource& resource) const override {
+  access::Verdict Decide(const access::Caller& /*caller*/, std::string_view action,
+                         const access::Resource& resource) const override {
     const std::scoped_lock lock(mutex_);
     asked.emplace(action, resource.arn);
-    if (action == denied) Fail(Code::kAccessDenied, "denied {}", action);
+    return {action == denied ? access::Decision::kExplicitDeny : access::Decision::kAllowed, "so it is denied"};
   }
 
   mutable StringMap asked;
