@@ -28,6 +28,7 @@ struct Landing {
   std::string uuid;
   TableVersionPtr table_version;    // For the cache.
   std::vector<Root> removed_roots;  // Those of the old version that it lacks. Only kinds and locations count.
+  TableVersionPtr old_version;      // Needed if roots are removed.
   // Its file exists already if neither of these is set.
   std::optional<Rope> file_content;    // Written first.
   std::optional<std::string> updates;  // Journalled, so that the file can follow.

@@ -19,15 +19,23 @@ class Followers {
  public:
   using Follower = std::function<void(db::Transaction&, const TableRecord&, Event)>;
 
-  // Only before the catalog is in use.
+  // Is told once a commit is on disk, on the committer's thread. It must be quick, and must not throw.
+  using Listener = std::function<void(const TableRecord&)>;
+
+  // Both only before the catalog is in use.
   void Add(Follower follower) { followers_.push_back(std::move(follower)); }
+  void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
 
   void Tell(db::Transaction& txn, const TableRecord& table, Event event) const {
     for (const Follower& follower : followers_) follower(txn, table, event);
   }
+  void TellLanded(const TableRecord& table) const {
+    for (const Listener& listener : listeners_) listener(table);
+  }
 
  private:
   std::vector<Follower> followers_;
+  std::vector<Listener> listeners_;
 };
 
 }  // namespace firn::catalog
