@@ -18,6 +18,10 @@ struct SessionTerms {
   // If there are any, one of these must allow an action too.
   std::optional<std::string> policy;
   std::vector<std::string> policy_arns;
+  // The session ends with any of these.
+  std::string origin_key_id;                 // The lasting key that it stems from, if any.
+  std::vector<std::string> origin_role_ids;  // The roles through which it was reached.
+  std::string origin_provider;               // The ARN of the OIDC provider that vouched for it, if any.
 };
 
 // Whose policies apply to a caller, and what narrows them.

@@ -33,9 +33,9 @@ Body Reception::ReadBody(Source& source, std::optional<uint64_t> declared_size, 
 }
 
 Authenticated Reception::BySignature(const http::Request& request, Trace& trace) {
-  const aws::Verifier verifier = authenticator_.BeginVerifying(RequireSignature(request));
+  const access::Claimant claimant = authenticator_.BeginVerifying(RequireSignature(request));
   Body body = ReadBody(*request.body, request.content_length);
-  access::Caller caller = authenticator_.FromSignature(verifier, request, Sha256Hex(body.text));
+  access::Caller caller = authenticator_.FromSignature(claimant, request, Sha256Hex(body.text));
   trace.caller = caller.arn;
   return {std::move(caller), std::move(body)};
 }

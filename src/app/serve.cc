@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "access/root_authorizer.h"
+#include "access/sessions/keyring.h"
 #include "api/gateway.h"
 #include "app/data_folder.h"
 #include "app/stores.h"
@@ -133,7 +134,8 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const SystemClock clock;
   Stores stores(config, clock);
   const aws::Credentials root_key = config.root_key ? *config.root_key : folder.EnsureRootKey();
-  const access::Authenticator authenticator(root_key, clock);
+  const access::Keyring keyring(root_key, clock);
+  const access::Authenticator authenticator(keyring, clock);
   const access::RootAuthorizer authorizer;
   catalog::Catalog catalog({*database, stores.all(), authorizer, clock}, {.cache_bytes = config.cache_bytes});
   ResumeJobs(*database, clock);

@@ -41,9 +41,10 @@ http::Response GetToken(Reception& reception, const http::Request& request, Trac
   const Body body = reception.ReadBody(*request.body, request.content_length, kMaxFormBytes);
   const access::Caller caller = Identify(reception.authenticator(), request, http::ParseForm(body.text));
   trace.caller = caller.arn;
+  const access::BearerToken token = reception.authenticator().IssueToken(caller);
   JsonWriter out;
-  out.BeginObject().Member("access_token", reception.authenticator().IssueToken(caller)).Member("token_type", "bearer");
-  out.Member("expires_in", access::kTokenLifetime.count());
+  out.BeginObject().Member("access_token", token.text).Member("token_type", "bearer");
+  out.Member("expires_in", token.lifetime.count());
   out.Member("issued_token_type", "urn:ietf:params:oauth:token-type:access_token");
   http::Response response = http::JsonResponse(out.EndObject().TakeRope());
   response.headers.Add("Cache-Control", "no-store");

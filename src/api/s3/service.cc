@@ -64,10 +64,11 @@ const Route& FindRoute(const http::Request& request, const objects::ObjectPath& 
 
 http::Response Service::Handle(const http::Request& request, Trace& trace) {
   const access::Authenticator& authenticator = reception_.authenticator();
-  aws::Verifier verifier = authenticator.BeginVerifying(RequireSignature(request));
+  access::Claimant claimant = authenticator.BeginVerifying(RequireSignature(request));
+  aws::Verifier& verifier = claimant.verifier;
   if (verifier.signature().service != name()) Fail(Code::kMalformedSignature, "the signature names no service");
   const access::Caller caller =
-      authenticator.FromSignature(verifier, request, aws::ClaimedPayloadHash(request, verifier.signature()));
+      authenticator.FromSignature(claimant, request, aws::ClaimedPayloadHash(request, verifier.signature()));
   trace.caller = caller.arn;
 
   const http::Request whole = WithHoistedHeaders(request);

@@ -1,6 +1,7 @@
 #include "access/authenticator.h"
 
 #include "access/root_authorizer.h"
+#include "access/sessions/keyring.h"
 #include "support/helpers.h"
 
 namespace firn::access {
@@ -8,11 +9,13 @@ namespace {
 
 TEST(Authenticator, ATokenLastsItsLifetimeAndDiesWithItsKey) {
   testing::ManualClock clock;
-  const Authenticator authenticator({"KEY", "secret"}, clock);
-  const std::string token = authenticator.IssueToken(authenticator.FromSecret({"KEY", "secret"}));
+  const Keyring keyring({"KEY", "secret"}, clock);
+  const Keyring rotated({"KEY", "rotated"}, clock);
+  const Authenticator authenticator(keyring, clock);
+  const std::string token = authenticator.IssueToken(authenticator.FromSecret({"KEY", "secret"})).text;
   clock.Advance(kTokenLifetime - Millis(1));
   EXPECT_EQ(authenticator.FromToken(token).arn, "arn:aws:iam::123456789012:root");
-  EXPECT_FAILS(Authenticator({"KEY", "rotated"}, clock).FromToken(token), kBadToken, "not valid");
+  EXPECT_FAILS(Authenticator(rotated, clock).FromToken(token), kBadToken, "not valid");
   EXPECT_FAILS(authenticator.FromToken("9" + token), kBadToken, "not valid");
   clock.Advance(Millis(1));
   EXPECT_FAILS(authenticator.FromToken(token), kBadToken, "expired");

@@ -1,3 +1,4 @@
+#include "access/sessions/keyring.h"
 #include "api/athena/service.h"
 #include "maintenance/maintenance.h"
 #include "platform/aws/signer.h"
@@ -42,7 +43,8 @@ class AthenaTest : public ::testing::Test, protected testing::CatalogRig {
   const Services services{*catalog, maintenance, engine};
   Metrics metrics;
   Executions executions{services, {.folder = folder.path() + "/results"}, metrics};
-  const access::Authenticator authenticator{signer.credentials, clock};
+  const access::Keyring keyring{signer.credentials, clock};
+  const access::Authenticator authenticator{keyring, clock};
   api::Reception reception{authenticator};
   api::athena::Service service{*catalog, executions, reception};
 };
