@@ -1,6 +1,6 @@
 #include "access/authorizer.h"
 
-#include "platform/base/error.h"
+#include "access/audit/trail.h"
 
 namespace firn::access {
 
@@ -9,6 +9,7 @@ void Authorizer::Check(const Caller& caller, std::string_view action, const Reso
 }
 
 void Enforce(const Caller& caller, std::string_view action, const Resource& resource, const Verdict& verdict) {
+  if (caller.trail) caller.trail->Note(caller, action, resource, verdict);
   if (verdict.allowed()) return;
   Fail(caller.account == resource.account ? Code::kAccessDenied : Code::kOtherAccount,
        "User: {} is not authorized to perform: {} on resource: {}{}{}", caller.arn, action, resource.arn,

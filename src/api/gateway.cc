@@ -4,6 +4,16 @@
 #include "platform/base/log.h"
 
 namespace firn::api {
+namespace {
+
+std::shared_ptr<const access::Origin> OriginOf(const http::Request& request) {
+  std::string_view host = std::string_view(request.peer).substr(0, request.peer.rfind(':'));
+  if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
+  return std::make_shared<access::Origin>(request.id, std::string(host),
+                                          std::string(request.headers.Get("user-agent")), request.secure);
+}
+
+}  // namespace
 
 Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
                  sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics,
@@ -45,7 +55,7 @@ http::Response Gateway::Answer(const http::Request& request,
                                const std::function<http::Response(Protocol&, Trace&)>& handle) {
   const auto start = std::chrono::steady_clock::now();
   Protocol& protocol = Choose(request);
-  Trace trace;
+  Trace trace{.origin = OriginOf(request)};
   http::Response response;
   std::optional<Error> failure;
   try {

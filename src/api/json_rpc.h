@@ -1,10 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "api/reception.h"
 #include "platform/base/json_writer.h"
@@ -49,10 +49,21 @@ class Service : public Protocol {
   std::string_view prefix_;
 };
 
+template <typename Call>
+using OperationLists = std::vector<std::span<const Operation<Call>>>;
+
+template <typename Call>
+std::vector<std::string_view> NamesOf(const OperationLists<Call>& lists) {
+  std::vector<std::string_view> names;
+  for (const auto operations : lists) {
+    for (const Operation<Call>& operation : operations) names.push_back(operation.name);
+  }
+  return names;
+}
+
 // Finds the request's operation and traces it. Fails with kNotImplemented, naming it, if no list has it.
 template <typename Call>
-const Operation<Call>& FindOperation(std::initializer_list<std::span<const Operation<Call>>> lists,
-                                     const Request& request, Trace& trace) {
+Operation<Call> FindOperation(const OperationLists<Call>& lists, const Request& request, Trace& trace) {
   for (const auto operations : lists) {
     const auto found = std::ranges::find(operations, request.operation, &Operation<Call>::name);
     if (found == operations.end()) continue;

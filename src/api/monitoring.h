@@ -15,6 +15,7 @@ class Monitoring final : public Protocol {
   static bool Serves(const http::Request& request) { return request.path == "/healthz" || request.path == "/metrics"; }
 
   std::string_view name() const override { return "monitoring"; }
+  std::vector<std::string_view> Operations() const override { return {"Health", "GetMetrics"}; }
   http::Response Handle(const http::Request& request, Trace& trace) override;
   http::Response Refuse(const http::Request& request, const Error& error) const override;
 

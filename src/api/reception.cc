@@ -36,7 +36,7 @@ Authenticated Reception::BySignature(const http::Request& request, Trace& trace)
   const access::Claimant claimant = authenticator_.BeginVerifying(RequireSignature(request));
   Body body = ReadBody(*request.body, request.content_length);
   access::Caller caller = authenticator_.FromSignature(claimant, request, Sha256Hex(body.text));
-  trace.caller = caller.arn;
+  trace.Identify(caller);
   return {std::move(caller), std::move(body)};
 }
 
@@ -44,7 +44,7 @@ Authenticated Reception::BySignatureOrToken(const http::Request& request, Trace&
   const std::optional<std::string_view> token = CredentialsOf(request, "Bearer");
   if (!token) return BySignature(request, trace);
   access::Caller caller = authenticator_.FromToken(*token);
-  trace.caller = caller.arn;
+  trace.Identify(caller);
   return {std::move(caller), ReadBody(*request.body, request.content_length)};
 }
 

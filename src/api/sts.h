@@ -10,6 +10,7 @@ class Sts final : public Protocol {
   explicit Sts(Reception& reception) : reception_(reception) {}
 
   std::string_view name() const override { return "sts"; }
+  std::vector<std::string_view> Operations() const override { return {"GetCallerIdentity"}; }
   http::Response Handle(const http::Request& request, Trace& trace) override;
   http::Response Refuse(const http::Request& request, const Error& error) const override;
 

@@ -11,6 +11,7 @@ class RestService final : public Protocol {
   RestService(Service& service, Reception& reception) : service_(service), reception_(reception) {}
 
   std::string_view name() const override { return service_.name(); }
+  std::vector<std::string_view> Operations() const override { return service_.Operations(); }
   http::Response Handle(const http::Request& request, Trace& trace) override;
   http::Response Refuse(const http::Request& request, const Error& error) const override;
 

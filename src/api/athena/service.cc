@@ -3,11 +3,18 @@
 #include "api/athena/operations.h"
 
 namespace firn::api::athena {
+namespace {
+
+json_rpc::OperationLists<Call> Lists() {
+  return {ExecutionOperations(), MetadataOperations(), PreparedStatementOperations(), WorkGroupOperations()};
+}
+
+}  // namespace
+
+std::vector<std::string_view> Service::Operations() const { return json_rpc::NamesOf(Lists()); }
 
 void Service::Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) {
-  const Operation& operation = json_rpc::FindOperation<Call>(
-      {ExecutionOperations(), MetadataOperations(), PreparedStatementOperations(), WorkGroupOperations()}, request,
-      trace);
+  const Operation operation = json_rpc::FindOperation(Lists(), request, trace);
   operation.handle({catalog_, executions_, request.caller, request.region, request.body}, out);
 }
 

@@ -21,6 +21,7 @@ class Service final : public json_rpc::Service {
       : json_rpc::Service(reception, kTargetPrefix), catalog_(catalog), executions_(executions) {}
 
   std::string_view name() const override { return "athena"; }
+  std::vector<std::string_view> Operations() const override;
   void Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) override;
 
  private:

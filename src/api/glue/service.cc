@@ -34,6 +34,11 @@ std::string_view NameOf(Code code) {
   }
 }
 
+json_rpc::OperationLists<Call> Lists() {
+  return {CatalogOperations(), DatabaseOperations(), TableReadOperations(), TableWriteOperations(),
+          OptimizerOperations()};
+}
+
 }  // namespace
 
 catalog::BucketName Call::Bucket() const {
@@ -70,10 +75,10 @@ std::optional<std::string> TryEntry(const std::function<void()>& work) {
   }
 }
 
+std::vector<std::string_view> Service::Operations() const { return json_rpc::NamesOf(Lists()); }
+
 void Service::Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) {
-  const Operation& operation = json_rpc::FindOperation<Call>(
-      {CatalogOperations(), DatabaseOperations(), TableReadOperations(), TableWriteOperations(), OptimizerOperations()},
-      request, trace);
+  const Operation operation = json_rpc::FindOperation(Lists(), request, trace);
   operation.handle({catalog_, request.caller, request.region, request.body}, out);
 }
 

@@ -15,6 +15,7 @@ class Service final : public json_rpc::Service {
       : json_rpc::Service(reception, "AWSGlue"), catalog_(catalog) {}
 
   std::string_view name() const override { return "glue"; }
+  std::vector<std::string_view> Operations() const override;
 
  private:
   void Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) override;

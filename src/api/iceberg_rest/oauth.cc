@@ -39,8 +39,8 @@ http::Response GetToken(Reception& reception, const http::Request& request, Trac
   trace.operation = "getToken";
   if (request.method != "POST") Fail(Code::kInvalid, "a token is requested with POST");
   const Body body = reception.ReadBody(*request.body, request.content_length, kMaxFormBytes);
-  const access::Caller caller = Identify(reception.authenticator(), request, http::ParseForm(body.text));
-  trace.caller = caller.arn;
+  access::Caller caller = Identify(reception.authenticator(), request, http::ParseForm(body.text));
+  trace.Identify(caller);
   const access::BearerToken token = reception.authenticator().IssueToken(caller);
   JsonWriter out;
   out.BeginObject().Member("access_token", token.text).Member("token_type", "bearer");

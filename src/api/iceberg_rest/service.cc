@@ -62,6 +62,12 @@ bool IsFinal(int status) { return status >= 400 && status < 500 && status != 401
 
 }  // namespace
 
+std::vector<std::string_view> Service::Operations() const {
+  std::vector<std::string_view> names = {"getToken", kConfigRoute.operation};
+  for (const Route& route : CatalogRoutes()) names.push_back(route.operation);
+  return names;
+}
+
 http::Response Service::Handle(const http::Request& request, Trace& trace) {
   if (request.path == kTokenPath) return GetToken(reception_, request, trace);
   auto [caller, body] = reception_.BySignatureOrToken(request, trace);

@@ -21,6 +21,7 @@ class Service final : public Protocol {
       : catalog_(catalog), reception_(reception), default_region_(std::move(default_region)) {}
 
   std::string_view name() const override { return "iceberg"; }
+  std::vector<std::string_view> Operations() const override;
   http::Response Handle(const http::Request& request, Trace& trace) override;
   http::Response Refuse(const http::Request& request, const Error& error) const override;
 

@@ -1,5 +1,7 @@
 #include "api/s3/service.h"
 
+#include <array>
+
 #include "api/parameters.h"
 #include "api/s3/errors.h"
 #include "api/s3/headers.h"
@@ -41,10 +43,12 @@ http::Request WithHoistedHeaders(http::Request request) {
   return request;
 }
 
+auto RouteTables() { return std::array{MultipartRoutes(), BucketRoutes(), ListRoutes(), ReadRoutes(), WriteRoutes()}; }
+
 const Route& FindRoute(const http::Request& request, const objects::ObjectPath& path) {
   Target target = path.key.empty() ? Target::kBucket : Target::kObject;
   if (path.bucket.empty()) target = Target::kService;
-  for (const auto routes : {MultipartRoutes(), BucketRoutes(), ListRoutes(), ReadRoutes(), WriteRoutes()}) {
+  for (const auto routes : RouteTables()) {
     for (const Route& route : routes) {
       const http::Fields& fields = route.selector.starts_with("x-amz-") ? request.headers : request.query;
       if (route.method != request.method || route.target != target) continue;
@@ -62,14 +66,22 @@ const Route& FindRoute(const http::Request& request, const objects::ObjectPath& 
 
 }  // namespace
 
+std::vector<std::string_view> Service::Operations() const {
+  std::vector<std::string_view> names;
+  for (const auto routes : RouteTables()) {
+    for (const Route& route : routes) names.push_back(route.operation);
+  }
+  return names;
+}
+
 http::Response Service::Handle(const http::Request& request, Trace& trace) {
   const access::Authenticator& authenticator = reception_.authenticator();
   access::Claimant claimant = authenticator.BeginVerifying(RequireSignature(request));
   aws::Verifier& verifier = claimant.verifier;
   if (verifier.signature().service != name()) Fail(Code::kMalformedSignature, "the signature names no service");
-  const access::Caller caller =
+  access::Caller caller =
       authenticator.FromSignature(claimant, request, aws::ClaimedPayloadHash(request, verifier.signature()));
-  trace.caller = caller.arn;
+  trace.Identify(caller);
 
   const http::Request whole = WithHoistedHeaders(request);
   const Call call{catalog_, reception_, caller, verifier, whole, ReadPath(whole, domains_)};

@@ -19,6 +19,7 @@ class Service final : public Protocol {
       : catalog_(catalog), reception_(reception), domains_(std::move(domains)) {}
 
   std::string_view name() const override { return "s3"; }
+  std::vector<std::string_view> Operations() const override;
   http::Response Handle(const http::Request& request, Trace& trace) override;
   http::Response Refuse(const http::Request& request, const Error& error) const override;
 

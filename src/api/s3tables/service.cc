@@ -1,5 +1,7 @@
 #include "api/s3tables/service.h"
 
+#include <array>
+
 #include "api/parameters.h"
 #include "api/s3tables/operations.h"
 #include "platform/http/path.h"
@@ -7,11 +9,15 @@
 namespace firn::api::s3tables {
 namespace {
 
+// Unimplemented routes come first, as some have a fixed word where another has a parameter.
+auto RouteTables() {
+  return std::array{UnimplementedRoutes(), TableRoutes(),       NamespaceRoutes(), BucketRoutes(),
+                    TagRoutes(),           MaintenanceRoutes(), StorageRoutes(),   ExtensionRoutes()};
+}
+
 std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
   const std::vector<std::string> segments = http::PathSegments(request.path);
-  // Unimplemented routes come first, as some have a fixed word where another has a parameter.
-  for (const auto routes : {UnimplementedRoutes(), TableRoutes(), NamespaceRoutes(), BucketRoutes(), TagRoutes(),
-                            MaintenanceRoutes(), StorageRoutes(), ExtensionRoutes()}) {
+  for (const auto routes : RouteTables()) {
     for (const Route& route : routes) {
       if (route.method != request.method) continue;
       if (auto parameters = http::MatchPath(route.path, segments)) return {&route, std::move(*parameters)};
@@ -56,6 +62,16 @@ std::pair<int, std::string_view> Describe(Code code) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> Service::Operations() const {
+  std::vector<std::string_view> names;
+  for (const auto routes : RouteTables()) {
+    for (const Route& route : routes) {
+      if (route.handle != nullptr) names.push_back(route.operation);
+    }
+  }
+  return names;
+}
 
 http::Response Service::Handle(const http::Request& request, Trace& trace) {
   const auto [caller, body] = reception_.BySignature(request, trace);

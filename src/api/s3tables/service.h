@@ -21,6 +21,7 @@ class Service final : public Protocol {
       : catalog_(catalog), maintenance_(maintenance), storage_(storage), reception_(reception) {}
 
   std::string_view name() const override { return "s3tables"; }
+  std::vector<std::string_view> Operations() const override;
   http::Response Handle(const http::Request& request, Trace& trace) override;
   http::Response Refuse(const http::Request& request, const Error& error) const override;
 
