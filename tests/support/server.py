@@ -1,5 +1,6 @@
 """A real Firn process on loopback, and real clients for it."""
 
+import functools
 import json
 import os
 import re
@@ -29,6 +30,7 @@ class Server:
         self.port = 0
         self.process = None
         self.session = boto3.Session()
+        self.iam = functools.cache(lambda keys=(KEY_ID, SECRET): self.client("iam", keys=keys))
 
     def start(self):
         command = [BINARY, "serve", "--data", self.data, "--listen", f"127.0.0.1:{self.port}", *self.flags]
@@ -65,13 +67,14 @@ class Server:
         return [json.loads(line) for line in self.log_file.read_text().splitlines()]
 
     def client(self, service, region=REGION, keys=(KEY_ID, SECRET), verify=None, **config):
-        """A boto3 client that does not retry."""
+        """A boto3 client that does not retry. Temporary keys have their session token as a third part."""
         return self.session.client(
             service,
             region_name=region,
             endpoint_url=self.url,
             aws_access_key_id=keys[0],
             aws_secret_access_key=keys[1],
+            aws_session_token=keys[2] if len(keys) > 2 else None,
             verify=verify,
             config=Config(retries={"total_max_attempts": 1}, **config),
         )
