@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "access/caller.h"
 #include "platform/base/clock.h"
 
 namespace firn::access {
@@ -18,6 +19,7 @@ struct SessionTerms {
   // If there are any, one of these must allow an action too.
   std::optional<std::string> policy;
   std::vector<std::string> policy_arns;
+  Facts claims;  // What an OIDC provider said of the holder. They are among the caller's facts too.
   // The session ends with any of these.
   std::string origin_key_id;                 // The lasting key that it stems from, if any.
   std::vector<std::string> origin_role_ids;  // The roles through which it was reached.
