@@ -30,7 +30,7 @@ struct Operation {
 class Service : public Protocol {
  public:
   http::Response Handle(const http::Request& request, Trace& trace) final;
-  http::Response Refuse(const http::Request& request, const Error& error) const final;
+  http::Response Refuse(const http::Request& request, const Error& error) const override;
 
  protected:
   // The prefix is such as "AmazonAthena".
@@ -42,9 +42,10 @@ class Service : public Protocol {
   // names all services share.
   virtual std::string_view ErrorType(std::string_view operation, Code code) const = 0;
 
- private:
-  std::string_view OperationOf(const http::Request& request) const;
+  // Empty if the request names none.
+  virtual std::string_view OperationOf(const http::Request& request) const;
 
+ private:
   Reception& reception_;
   std::string_view prefix_;
 };
