@@ -120,7 +120,7 @@ CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
 constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema, kMaintenanceSchema,
-                                    kTierSchema, kGlueSchema,   kQuerySchema};
+                                    kTierSchema, kGlueSchema,   kQuerySchema,     kQueryOwnerSchema};
 
 }  // namespace
 

@@ -39,4 +39,10 @@ CREATE INDEX executions_by_end ON executions (ended_at, writes);
 CREATE INDEX executions_with_results ON executions (ended_at, result_bytes) WHERE result_bytes IS NOT NULL;
 )sql";
 
+// The empty owner is the account's root.
+inline constexpr std::string_view kQueryOwnerSchema = R"sql(
+ALTER TABLE executions ADD COLUMN owner TEXT NOT NULL DEFAULT '';
+CREATE INDEX executions_by_owner ON executions (workgroup, owner, serial);
+)sql";
+
 }  // namespace firn::catalog

@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<std::string_view, 5> kStateNames = {"QUEUED", "RUNNING", "SUCCEEDED", "FAILED", "CANCELLED"};
 
 constexpr std::string_view kSelect =
-    "SELECT id, workgroup, serial, token, writes, ended_at, COALESCE(result_bytes, -1), details "
+    "SELECT id, workgroup, owner, serial, token, writes, ended_at, COALESCE(result_bytes, -1), details "
     "FROM executions WHERE ";
 
 std::string Details(const Execution& execution) {
@@ -64,6 +64,7 @@ void ReadDetails(const Json& details, Execution& execution) {
 Execution ReadRow(db::Row& row) {
   Execution execution{.id = row.Text(),
                       .workgroup = WorkGroupName::FromArn(row.Text()),
+                      .owner = row.Text(),
                       .serial = row.Integer(),
                       .token = row.OptionalText(),
                       .writes = row.Integer() != 0,
@@ -104,10 +105,10 @@ namespace execution_rows {
 
 void Store(db::Transaction& txn, const Execution& execution) {
   txn.Execute(
-      "INSERT INTO executions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id) DO UPDATE "
+      "INSERT INTO executions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO UPDATE "
       "SET ended_at = $6, result_bytes = $7, tables_read = $8, details = $9 WHERE executions.ended_at IS NULL",
       {execution.id, execution.workgroup.Arn(), execution.serial, execution.token, execution.writes, execution.ended_at,
-       execution.result_bytes, Join(execution.tables_read, " "), Details(execution)});
+       execution.result_bytes, Join(execution.tables_read, " "), Details(execution), execution.owner});
 }
 
 std::optional<Execution> Find(db::Transaction& txn, const std::string& id) { return FindWhere(txn, "id = $1", id); }

@@ -25,8 +25,9 @@ struct ColumnInfo {
 struct Execution {
   std::string id;
   WorkGroupName workgroup;
+  std::string owner;                 // As OwnerOf gives it.
   int64_t serial = 0;                // Grows with each submission.
-  std::optional<std::string> token;  // The client's, after the account and the region.
+  std::optional<std::string> token;  // The client's, after the owner, the account and the region.
   std::string fingerprint;           // Of the request that carried the token.
 
   std::string query;

@@ -5,6 +5,7 @@
 #include "platform/base/json_writer.h"
 #include "platform/base/random.h"
 #include "sql/executions/output_files.h"
+#include "sql/executions/owner.h"
 #include "sql/executions/queue.h"
 #include "sql/statements/statements.h"
 #include "sql/syntax/parser.h"
@@ -27,9 +28,11 @@ const Execute* ExecuteIn(const Statement& statement) {
   return std::get_if<Execute>(&statement.body);
 }
 
-std::optional<std::string> ScopedToken(const Submission& submission) {
+std::optional<std::string> ScopedToken(const access::Caller& caller, const Submission& submission) {
   if (!submission.token) return std::nullopt;
-  return fmt::format("{} {} {}", submission.workgroup.account, submission.workgroup.region, *submission.token);
+  const std::string owner = OwnerOf(caller);
+  return fmt::format("{}{} {} {}", owner.empty() ? "" : owner + "@", submission.workgroup.account,
+                     submission.workgroup.region, *submission.token);
 }
 
 std::string Fingerprint(const Submission& submission) {
@@ -83,7 +86,7 @@ std::shared_ptr<Task> Executions::Accept(const access::Caller& caller, const Wor
                                          const Submission& submission) {
   if (!group.enabled) Fail(Code::kInvalid, "WorkGroup {} is disabled", group.name.name);
   auto task = std::make_shared<Task>();
-  task->caller = caller;
+  task->caller = ViaAthena(caller);
   task->deadline = std::chrono::steady_clock::now() + time_limit_;
   task->statement = ParseStatement(submission.query);
   task->parameters = submission.parameters;
@@ -98,7 +101,8 @@ std::shared_ptr<Task> Executions::Accept(const access::Caller& caller, const Wor
   const StatementKind kind = KindOf(effective);
   task->execution = {.id = NewUuid(),
                      .workgroup = group.name,
-                     .token = ScopedToken(submission),
+                     .owner = OwnerOf(caller),
+                     .token = ScopedToken(caller, submission),
                      .fingerprint = Fingerprint(submission),
                      .query = submission.query,
                      .catalog = submission.catalog,
@@ -109,7 +113,7 @@ std::shared_ptr<Task> Executions::Accept(const access::Caller& caller, const Wor
                      .subtype = std::string(kind.subtype),
                      .writes = Writes(effective),
                      .submitted_at = context_.clock.Now()};
-  PlanOutput(services_.catalog, caller, task->execution);
+  PlanOutput(services_.catalog, task->caller, task->execution);
   return task;
 }
 
@@ -117,7 +121,7 @@ std::string Executions::Start(const access::Caller& caller, const Submission& su
   const WorkGroup group = workgroups_.Use(caller, "athena:StartQueryExecution", submission.workgroup);
   // A repeat is answered whatever has changed since, or its client would take a statement that ran for refused.
   std::optional<Execution> earlier;
-  if (const auto token = ScopedToken(submission)) earlier = history_.FindByToken(*token);
+  if (const auto token = ScopedToken(caller, submission)) earlier = history_.FindByToken(*token);
   if (earlier) return Repeat(*earlier, submission);
 
   const std::shared_ptr<Task> task = Accept(caller, group, submission);
@@ -145,7 +149,13 @@ Execution Executions::Find(const access::Caller& caller, std::string_view action
   if (!execution || execution->workgroup.account != caller.account || execution->workgroup.region != caller.region) {
     Fail(Code::kInvalid, "QueryExecution {} was not found", Excerpt(id));
   }
-  context_.authorizer.Check(caller, action, execution->workgroup.AsResource());
+  const access::Resource group = execution->workgroup.AsResource();
+  access::Verdict verdict = context_.authorizer.Decide(caller, action, group);
+  const std::string owner = OwnerOf(caller);
+  if (verdict.allowed() && owner != execution->owner && (!owner.empty() || action == "athena:GetQueryResults")) {
+    verdict = {access::Decision::kImplicitDeny, "because another principal ran the query"};
+  }
+  access::Enforce(caller, action, group, verdict);
   return std::move(*execution);
 }
 
@@ -164,7 +174,7 @@ void Executions::Stop(const access::Caller& caller, const std::string& id) {
 catalog::Page<std::string> Executions::List(const access::Caller& caller, const WorkGroupName& group,
                                             const catalog::PageRequest& request) {
   workgroups_.Use(caller, "athena:ListQueryExecutions", group);
-  return history_.List(group, request);
+  return history_.List(group, request, OwnerOf(caller));
 }
 
 ResultReader Executions::OpenResult(const Execution& execution, ResultReader::Place start) const {

@@ -32,7 +32,8 @@ struct Submission {
   std::optional<std::string> token;
 };
 
-// Athena's executions. An id is known only in its own account and region. Thread-safe.
+// Athena's executions. An id is known only in its own account and region, and an execution belongs to whoever started
+// it. The account's root may see and stop all of them, but read only its own results. Thread-safe.
 class Executions {
  public:
   // The services must outlive it.

@@ -134,7 +134,8 @@ void History::Await(const std::string& id, Millis patience) {
   });
 }
 
-catalog::Page<std::string> History::List(const WorkGroupName& group, const catalog::PageRequest& request) {
+catalog::Page<std::string> History::List(const WorkGroupName& group, const catalog::PageRequest& request,
+                                         const std::string& owner) {
   const std::optional<int64_t> before = request.token.empty() ? INT64_MAX : ParseInteger(request.After());
   if (!before) Fail(Code::kInvalid, "the NextToken is not one of this list");
   const std::string arn = group.Arn();
@@ -143,13 +144,16 @@ catalog::Page<std::string> History::List(const WorkGroupName& group, const catal
   {
     const std::scoped_lock lock(mutex_);
     for (const auto& [id, held] : held_) {
+      if (!owner.empty() && held.record->owner != owner) continue;
       if (held.record->serial < *before && held.record->workgroup.Arn() == arn) ids[held.record->serial] = id;
     }
   }
   context_.database.Read([&](db::Transaction& txn) {
-    for (db::Row& row : txn.Query(
-             "SELECT serial, id FROM executions WHERE workgroup = $1 AND serial < $2 ORDER BY serial DESC LIMIT $3",
-             {arn, *before, request.limit + 1})) {
+    const std::string query = fmt::format(
+        "SELECT serial, id FROM executions WHERE workgroup = $1 AND owner {} $2 AND serial < $3 "
+        "ORDER BY serial DESC LIMIT $4",
+        owner.empty() ? ">=" : "=");
+    for (db::Row& row : txn.Query(query, {arn, owner, *before, request.limit + 1})) {
       ids.insert({row.Integer(), row.Text()});
     }
   });

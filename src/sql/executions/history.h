@@ -37,8 +37,9 @@ class History {
   std::optional<Execution> FindByToken(const std::string& token);
   // Returns once it has ended, or the patience has.
   void Await(const std::string& id, Millis patience);
-  // Their ids, newest first.
-  catalog::Page<std::string> List(const WorkGroupName& group, const catalog::PageRequest& request);
+  // Their ids, newest first. Without an owner, everybody's.
+  catalog::Page<std::string> List(const WorkGroupName& group, const catalog::PageRequest& request,
+                                  const std::string& owner = "");
   int64_t CountResultsFrom(const std::string& table_id);
 
   // Erases a workgroup's executions, in a transaction that `along` may add to or refuse.
