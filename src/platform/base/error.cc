@@ -3,6 +3,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "platform/base/local_paths.h"
+
 namespace firn {
 
 Error Error::Within(std::string_view context, Code code) const {
@@ -14,7 +16,8 @@ void FailWithErrno(std::string_view action, std::string_view subject) {
   Code code = Code::kInternal;
   if (number == ENOSPC || number == EDQUOT || number == EFBIG) code = Code::kStorageFull;
   if (number == EMFILE || number == ENFILE) code = Code::kBusy;
-  Fail(code, "cannot {} {}: {}", action, subject, std::generic_category().message(number));
+  const std::string named = subject.find('/') == std::string_view::npos ? std::string(subject) : MentionFile(subject);
+  Fail(code, "cannot {} {}: {}", action, named, std::generic_category().message(number));
 }
 
 namespace internal {
@@ -24,7 +27,8 @@ void Throw(Code code, fmt::string_view format, fmt::format_args arguments) {
 }
 
 void BrokenInvariant(const char* condition, std::source_location where) {
-  Fail(Code::kInternal, "bug in Firn: {} is false at {}:{}", condition, where.file_name(), where.line());
+  const std::string_view file = where.file_name();
+  Fail(Code::kInternal, "bug in Firn: {} is false at {}:{}", condition, file.substr(file.rfind('/') + 1), where.line());
 }
 
 }  // namespace internal

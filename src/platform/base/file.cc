@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "platform/base/error.h"
+#include "platform/base/local_paths.h"
 #include "platform/base/text.h"
 
 namespace firn {
@@ -131,7 +132,7 @@ void File::ReadAt(uint64_t offset, std::span<char> into) const {
     const ssize_t got = pread(descriptor(), into.data(), into.size(), static_cast<off_t>(offset));
     if (got < 0 && errno == EINTR) continue;
     if (got < 0) FailWithErrno("read", path_);
-    if (got == 0) Fail(Code::kCorrupt, "{} ends early, at byte {}", path_, offset);
+    if (got == 0) Fail(Code::kCorrupt, "{} ends early, at byte {}", MentionFile(path_), offset);
     into = into.subspan(static_cast<size_t>(got));
     offset += static_cast<uint64_t>(got);
   }

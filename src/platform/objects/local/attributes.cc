@@ -4,6 +4,7 @@
 
 #include "platform/base/json.h"
 #include "platform/base/json_writer.h"
+#include "platform/base/local_paths.h"
 
 namespace firn::objects {
 namespace {
@@ -64,7 +65,7 @@ ObjectInfo ReadInfo(const File& file, Role role) {
     info.headers = json.GetOr<StringMap>("headers");
     info.upload_id = json.GetOr<std::string>("upload");
   } catch (const Error& error) {
-    throw error.Within(fmt::format("the attribute of {} is damaged", file.path()), Code::kCorrupt);
+    throw error.Within(fmt::format("the attribute of {} is damaged", MentionFile(file.path())), Code::kCorrupt);
   }
   return info;
 }

@@ -7,6 +7,7 @@
 
 #include "platform/base/encoding.h"
 #include "platform/base/error.h"
+#include "platform/base/local_paths.h"
 #include "platform/base/random.h"
 #include "platform/objects/local/block_hasher.h"
 
@@ -39,7 +40,7 @@ void SpoolFile::AppendFile(const File& source, uint64_t bytes) const {
     const ssize_t count = copy_file_range(source.descriptor(), &offset, file_.descriptor(), nullptr,
                                           bytes - static_cast<uint64_t>(offset), 0);
     if (count < 0 && errno != EINTR) FailWithErrno("copy", source.path());
-    if (count == 0) Fail(Code::kCorrupt, "{} ends early", source.path());
+    if (count == 0) Fail(Code::kCorrupt, "{} ends early", MentionFile(source.path()));
   }
 }
 
