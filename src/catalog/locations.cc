@@ -5,7 +5,7 @@
 #include "catalog/default_catalog.h"
 #include "catalog/state/namespace_rows.h"
 #include "catalog/state/reference_rows.h"
-#include "catalog/storage/bucket_resolver.h"
+#include "catalog/storage/folders.h"
 #include "catalog/storage/table_files.h"
 #include "catalog/warehouse.h"
 #include "platform/base/random.h"
@@ -46,14 +46,7 @@ void InheritGarbage(db::Transaction& txn, const TableId& heir, const TableRecord
 std::string Locations::Choose(const access::Caller& caller, const TableName& name,
                               const std::optional<std::string>& wanted) const {
   std::string warehouse = WarehouseAt(wanted ? *wanted : ChooseInDatabase(name));
-  try {
-    for (const ObjectUse use : {ObjectUse::kRead, ObjectUse::kWrite}) {
-      BucketResolver(context_).Resolve(caller, ParseLocation(warehouse + "/*"), use);
-    }
-  } catch (const Error& error) {
-    if (error.code() != Code::kNoSuchBucket) throw;
-    throw error.Within("cannot put a table at " + warehouse, Code::kInvalid);
-  }
+  CheckMayHoldTable(context_, caller, warehouse, name.bucket.account);
   context_.database.Read([&](db::Transaction& txn) { FindDisplaced(txn, warehouse, name.bucket); });
   return warehouse;
 }

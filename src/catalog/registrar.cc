@@ -3,6 +3,7 @@
 #include "catalog/default_catalog.h"
 #include "catalog/references/late_commits.h"
 #include "catalog/state/hidden_objects.h"
+#include "catalog/storage/folders.h"
 #include "catalog/warehouse.h"
 #include "iceberg/codec/metadata_file.h"
 #include "iceberg/model/properties.h"
@@ -42,6 +43,17 @@ std::string WarehouseOf(const objects::ObjectPath& file, const std::string& tabl
 [[noreturn]] void FailAsOwned(const std::string& warehouse, const TableRecord& owner) {
   Fail(Code::kAlreadyExists, "the files at {} already belong to {}, and cannot be shared", warehouse,
        owner.Arn().ToString());
+}
+
+// Whoever takes a dropped table's warehouse ends its chance of being restored, and can then purge it.
+void CheckMayTakeOver(const Finder& finder, const access::Caller& caller, const TableRecord& owner,
+                      const BucketName& destination) {
+  access::Caller in_any_region = caller;
+  in_any_region.region.reset();
+  if (owner.state != State::kStaged) finder.TableEvenIfDropped(in_any_region, owner.id, {"s3tables:DeleteTable"});
+  if (owner.name.bucket.account != destination.account) {
+    Fail(Code::kInvalid, "the files at {} are another account's, and cannot be registered here", owner.warehouse);
+  }
 }
 
 // `former` owned the warehouse when its files were checked.
@@ -140,11 +152,13 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   resolver_.Resolve(caller, path, ObjectUse::kWrite);
   std::optional<TableRecord> owner = resolver_.Resolve(caller, path, ObjectUse::kRead).table;
   if (owner && owner->state == State::kLive) FailAsOwned(owner->warehouse, *owner);
+  if (owner) CheckMayTakeOver(finder_, caller, *owner, name.bucket);
   if (owner && owner->HasJournal()) writer_.CatchUpFully(owner->id);
 
   const auto file_stays = warehouses_.Freeze(path);
   const Described file = Describe(kind, path);
   record.warehouse = WarehouseOf(path, file.location);
+  if (!owner) CheckMayHoldTable(context_, caller, record.warehouse, name.bucket.account);
   const auto former =
       context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, record.warehouse); });
   if (former && (former->state == State::kLive || (owner && former->id != owner->id))) {

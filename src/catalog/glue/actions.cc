@@ -4,7 +4,7 @@
 #include <array>
 
 #include "catalog/default_catalog.h"
-#include "catalog/storage/bucket_resolver.h"
+#include "catalog/storage/folders.h"
 #include "catalog/warehouse.h"
 
 namespace firn::catalog {
@@ -46,8 +46,7 @@ void CheckInDefaultCatalog(const Context& context, const access::Caller& caller,
   if (reads || action == "s3tables:PutTableData") {
     // A new table's location is checked when it is chosen, and a view has no data.
     if (warehouse.empty() || HasOwnBucket(warehouse)) return;
-    BucketResolver(context).Resolve(caller, ParseLocation(warehouse + "/*"),
-                                    reads ? ObjectUse::kRead : ObjectUse::kWrite);
+    CheckWholeFolder(context, caller, warehouse, reads ? ObjectUse::kRead : ObjectUse::kWrite);
     return;
   }
   const auto* found = std::ranges::find(kCounterparts, action, &Counterpart::first);

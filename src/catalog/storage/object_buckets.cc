@@ -22,6 +22,11 @@ bool ObjectBuckets::Create(const access::Caller& caller, const std::string& name
     const std::optional<std::string> owner = OwnerOf(txn, name);
     if (owner && *owner != caller.account) Fail(Code::kAlreadyExists, "the bucket name {} is taken", name);
     if (owner) return false;
+    // Tables outlive the bucket that they lay in, and would reach the files of its namesake.
+    for (const TableRecord& table : table_rows::FindAllOverlapping(txn, "s3://" + name, 1)) {
+      if (table.name.bucket.account == caller.account) continue;
+      Fail(Code::kAlreadyExists, "the bucket name {} is taken by another account's tables", name);
+    }
     txn.Execute("INSERT INTO object_buckets VALUES ($1, $2, $3, $4)",
                 {name, caller.account, region, context_.clock.Now()});
     return true;
