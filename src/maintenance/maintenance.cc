@@ -1,5 +1,6 @@
 #include "maintenance/maintenance.h"
 
+#include "catalog/default_catalog.h"
 #include "maintenance/expiry/records.h"
 #include "maintenance/run_rows.h"
 #include "platform/base/random.h"
@@ -18,6 +19,12 @@ Settings MergeStored(db::Transaction& txn, const std::string& resource_id, const
   Merge(value, settings);
   catalog::setting_rows::Put(txn, resource_id, Settings::kName, Print(settings));
   return settings;
+}
+
+Request GetRequest(db::Database& database, const std::string& id) {
+  auto request = database.Read([&](db::Transaction& txn) { return request_rows::Find(txn, id); });
+  if (!request) Fail(Code::kNoSuchObject, "there is no request {}", Excerpt(id));
+  return std::move(*request);
 }
 
 bool Sorts(const Json& value) {
@@ -115,15 +122,23 @@ std::string Maintenance::Ask(const access::Caller& caller, const catalog::TableI
 }
 
 Request Maintenance::Follow(const access::Caller& caller, const std::string& request_id) const {
-  auto request =
-      catalog_.context.database.Read([&](db::Transaction& txn) { return request_rows::Find(txn, request_id); });
-  if (!request) Fail(Code::kNoSuchObject, "there is no request {}", Excerpt(request_id));
-  catalog_.context.authorizer.Check(caller, *kStatusActions.begin(), request->table.AsResource());
-  return std::move(*request);
+  Request request = GetRequest(catalog_.context.database, request_id);
+  try {
+    catalog_.finder.TableEvenIfDropped(caller, request.table.id, kStatusActions);
+  } catch (const Error& error) {
+    if (error.code() != Code::kNoSuchTable) throw;
+    // The request was for a purge, and no name is left to check.
+    if (catalog::IsDefaultCatalog(request.table.bucket)) {
+      catalog_.finder.Authorize(caller, request.table.bucket, kStatusActions);
+    } else {
+      catalog_.context.authorizer.Check(caller, *kStatusActions.begin(), request.table.AsResource());
+    }
+  }
+  return request;
 }
 
 void Maintenance::Withdraw(const access::Caller& caller, const std::string& request_id) const {
-  Request request = Follow(caller, request_id);
+  Request request = GetRequest(catalog_.context.database, request_id);
   catalog_.finder.TableEvenIfDropped(caller, request.table.id, catalog::kCommitActions);
   request.ended = true;
   const Instant now = catalog_.context.clock.Now();

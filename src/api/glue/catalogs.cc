@@ -3,6 +3,7 @@
 #include <array>
 
 #include "api/glue/operations.h"
+#include "catalog/catalog.h"
 
 namespace firn::api::glue {
 namespace {
@@ -71,6 +72,7 @@ void GetCatalogs(const Call& call, JsonWriter& out) {
 }
 
 void CreateCatalog(const Call& call, JsonWriter& /*out*/) {
+  call.catalog.finder.Authorize(call.caller, call.Bucket(), {"glue:CreateCatalog"});
   if (ReadName(call.body.At("Name")) == kTableBucketsCatalog) {
     Fail(Code::kAlreadyExists, "the catalog {} always exists", kTableBucketsCatalog);
   }

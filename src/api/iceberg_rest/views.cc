@@ -33,7 +33,9 @@ http::Response Replace(const Call& call) {
 http::Response Register(const Call& call) {
   const catalog::TableRecord record = call.catalog.registrar.Register(
       call.caller, call.NewName(), catalog::Kind::kView, call.body.Get<std::string>("metadata-location"), false);
-  return DescribeById(call, record.id.value);
+  // The caller could read the file, and may lack the right to load what it has made of it.
+  return Describe(
+      catalog::ReadViewFile(call.catalog.context.store, record.metadata_location.value(), catalog::Blame::kStore));
 }
 
 constexpr auto kRoutes = std::to_array<Route>({

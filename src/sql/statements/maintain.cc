@@ -30,7 +30,9 @@ std::vector<Outcome> Await(const Context& context, const catalog::TableId& table
       throw;
     }
     std::this_thread::sleep_for(pause);
-    request = context.maintenance.Follow(context.caller, id);
+    // It is the statement's own request, so following it takes no further right.
+    const auto find = [&](db::Transaction& txn) { return maintenance::request_rows::Find(txn, id); };
+    request = context.catalog.context.database.Read(find).value();
   }
   std::vector<Outcome> outcomes;
   for (const maintenance::Run& run : request.runs) {
