@@ -1,5 +1,6 @@
 #include "api/gateway.h"
 
+#include "access/audit/trail.h"
 #include "catalog/catalog.h"
 #include "platform/base/log.h"
 
@@ -11,6 +12,23 @@ std::shared_ptr<const access::Origin> OriginOf(const http::Request& request) {
   if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
   return std::make_shared<access::Origin>(request.id, std::string(host),
                                           std::string(request.headers.Get("user-agent")), request.secure);
+}
+
+// Only an id that is known to be one: an unknown one may be a secret in the wrong place.
+std::string KnownKeyOf(const http::Request& request, const Error& failure) {
+  if (failure.code() != Code::kBadSignature && failure.code() != Code::kClockSkew) return "";
+  return aws::Signature::Of(request).value_or(aws::Signature()).access_key_id;
+}
+
+void Audit(const http::Request& request, const Protocol& protocol, const Trace& trace, const Error* failure) {
+  const bool unproven = failure != nullptr && trace.caller.empty();
+  // A check in a warehouse names the table, and not the object.
+  const bool needs_path = unproven || protocol.name() == "s3";
+  trace.trail->Finish({.protocol = protocol.name(),
+                       .operation = trace.operation,
+                       .failure = failure,
+                       .path = needs_path ? request.path : std::string_view(),
+                       .claimed_key = unproven ? KnownKeyOf(request, *failure) : ""});
 }
 
 }  // namespace
@@ -25,9 +43,16 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
       athena_(catalog, executions, reception_),
       glue_(catalog, reception_),
       sts_(reception_),
-      monitoring_(reception_, catalog.context.authorizer, metrics),
+      monitoring_(reception_, catalog.context.authorizer, metrics, Protocols()),
+      audit_log_(options.audit_log),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),
       time_request_(metrics.SecondsHistogram("firn_request_seconds", "Time from a request's headers to its reply.")) {}
+
+std::vector<const Protocol*> Gateway::Protocols() const {
+  std::vector<const Protocol*> protocols = {&s3_, &s3tables_, &iceberg_rest_, &monitoring_};
+  protocols.insert(protocols.end(), by_service_.begin(), by_service_.end());
+  return protocols;
+}
 
 // Every path is also a possible S3 bucket and key, so the signature's service decides first.
 Protocol& Gateway::Choose(const http::Request& request) {
@@ -36,9 +61,9 @@ Protocol& Gateway::Choose(const http::Request& request) {
   if (request.path.starts_with("/iceberg/")) return iceberg_rest_;
   if (Monitoring::Serves(request)) return monitoring_;
   if (service == "athena" && request.headers.Has("x-amz-target")) return athena_;
-  if (service == "athena") return athena_rest_;
-  if (service == "glue") return glue_;
-  if (service == "sts") return sts_;
+  for (Protocol* protocol : by_service_) {
+    if (protocol->name() == service) return *protocol;
+  }
   if (service.empty()) return s3_;  // To be refused in S3's words.
   return s3tables_;
 }
@@ -56,6 +81,7 @@ http::Response Gateway::Answer(const http::Request& request,
   const auto start = std::chrono::steady_clock::now();
   Protocol& protocol = Choose(request);
   Trace trace{.origin = OriginOf(request)};
+  if (audit_log_ != nullptr) trace.trail = std::make_shared<access::Trail>(*audit_log_, trace.origin);
   http::Response response;
   std::optional<Error> failure;
   try {
@@ -63,8 +89,10 @@ http::Response Gateway::Answer(const http::Request& request,
   } catch (const Error& error) {
     failure = error;
   } catch (const std::exception& error) {
-    failure.emplace(Code::kInternal, fmt::format("unexpected failure: {}", error.what()));
+    Log(LogLevel::kError, "unexpected failure").With("request_id", request.id).With("error", error.what());
+    failure.emplace(Code::kInternal, "unexpected failure; the server's log has the cause");
   }
+  if (trace.trail) Audit(request, protocol, trace, failure ? &*failure : nullptr);
   if (failure) response = protocol.Refuse(request, *failure);
   response.headers.Add(&protocol == &s3_ ? "x-amz-request-id" : "x-amzn-RequestId", request.id);
 

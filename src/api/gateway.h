@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "access/audit/audit_log.h"
 #include "api/athena/rest_service.h"
 #include "api/glue/service.h"
 #include "api/iceberg_rest/service.h"
@@ -18,9 +19,10 @@ namespace firn::api {
 struct GatewayOptions {
   std::string default_region;        // For a bearer token that names a bucket without its ARN.
   std::vector<std::string> domains;  // BUCKET.DOMAIN is a virtual-host address.
+  access::AuditLog* audit_log = nullptr;
 };
 
-// Hands each request to its protocol, and logs and counts it.
+// Hands each request to its protocol, and logs, audits and counts it.
 class Gateway final : public http::Handler {
  public:
   Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
@@ -31,6 +33,7 @@ class Gateway final : public http::Handler {
   http::Response Refuse(const http::Request& request, const Error& error) override;
 
  private:
+  std::vector<const Protocol*> Protocols() const;
   Protocol& Choose(const http::Request& request);
   http::Response Answer(const http::Request& request, const std::function<http::Response(Protocol&, Trace&)>& handle);
 
@@ -42,7 +45,10 @@ class Gateway final : public http::Handler {
   athena::RestService athena_rest_{athena_, reception_};
   glue::Service glue_;
   Sts sts_;
+  // Those that a signature's service alone picks.
+  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &sts_};
   Monitoring monitoring_;
+  access::AuditLog* audit_log_;
   Metrics::Recorder count_request_;
   Metrics::Recorder time_request_;
 };

@@ -1,5 +1,7 @@
 #include "api/monitoring.h"
 
+#include "platform/base/json_writer.h"
+
 namespace firn::api {
 namespace {
 
@@ -7,6 +9,13 @@ http::Response TextResponse(std::string text, int status = 200, std::string type
   http::Response response{.status = status, .body = std::move(text)};
   response.headers.Add("Content-Type", std::move(type));
   return response;
+}
+
+http::Response ListOperations(const std::vector<const Protocol*>& protocols) {
+  JsonWriter out;
+  out.BeginObject();
+  for (const Protocol* protocol : protocols) out.Member(protocol->name(), protocol->Operations());
+  return http::JsonResponse(out.EndObject().TakeRope());
 }
 
 }  // namespace
@@ -17,9 +26,11 @@ http::Response Monitoring::Handle(const http::Request& request, Trace& trace) {
     trace.operation = "Health";
     return TextResponse("ok\n");
   }
-  trace.operation = "GetMetrics";
+  const bool lists = request.path == "/operations";
+  trace.operation = lists ? "ListOperations" : "GetMetrics";
   const access::Caller caller = reception_.BySignatureOrToken(request, trace).caller;
-  authorizer_.Check(caller, "firn:GetMetrics", {"*", std::string(access::kFirstAccount)});
+  authorizer_.Check(caller, fmt::format("firn:{}", trace.operation), {"*", std::string(access::kFirstAccount)});
+  if (lists) return ListOperations(protocols_);
   return TextResponse(metrics_.Print(), 200, "text/plain; version=0.0.4");
 }
 

@@ -6,16 +6,19 @@
 
 namespace firn::api {
 
-// /healthz, the only anonymous route, and /metrics.
+// /healthz, which anybody may ask, /metrics, and /operations, which lists all that `protocols` perform.
 class Monitoring final : public Protocol {
  public:
-  Monitoring(Reception& reception, const access::Authorizer& authorizer, Metrics& metrics)
-      : reception_(reception), authorizer_(authorizer), metrics_(metrics) {}
+  Monitoring(Reception& reception, const access::Authorizer& authorizer, Metrics& metrics,
+             std::vector<const Protocol*> protocols)
+      : reception_(reception), authorizer_(authorizer), metrics_(metrics), protocols_(std::move(protocols)) {}
 
-  static bool Serves(const http::Request& request) { return request.path == "/healthz" || request.path == "/metrics"; }
+  static bool Serves(const http::Request& request) {
+    return request.path == "/healthz" || request.path == "/metrics" || request.path == "/operations";
+  }
 
   std::string_view name() const override { return "monitoring"; }
-  std::vector<std::string_view> Operations() const override { return {"Health", "GetMetrics"}; }
+  std::vector<std::string_view> Operations() const override { return {"Health", "GetMetrics", "ListOperations"}; }
   http::Response Handle(const http::Request& request, Trace& trace) override;
   http::Response Refuse(const http::Request& request, const Error& error) const override;
 
@@ -23,6 +26,7 @@ class Monitoring final : public Protocol {
   Reception& reception_;
   const access::Authorizer& authorizer_;
   Metrics& metrics_;
+  std::vector<const Protocol*> protocols_;
 };
 
 }  // namespace firn::api

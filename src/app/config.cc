@@ -53,6 +53,10 @@ void SetLevel(Config& config, const std::string& text) {
   config.log_level = *level;
 }
 
+void SetAuditLog(Config& config, const std::string& text) {
+  if (text != "off") config.audit_log = text.empty() ? config.data + "/audit.log" : text;
+}
+
 void SetKeyId(Config& config, const std::string& text) {
   if (text.empty()) return;
   if (text.size() > 128 || !HasOnly(AsciiLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-")) {
@@ -83,6 +87,9 @@ constexpr auto kSettings = std::to_array<Setting>({
        config.tls_key = text;
      }},
     {"log-level", "LEVEL", "info", "info logs every request; warning and error only trouble", SetLevel},
+    {"audit-log", "FILE", "", "Where changes and denials are logged, if not in the data folder; or off", SetAuditLog},
+    {"audit-log-mib", "N", "1024", "Disk for the audit log, whose oldest lines make room; 0 keeps all in one file",
+     [](Config& config, const std::string& text) { config.audit_log_bytes = Number(text, 0, 1 << 30) << 20; }},
     {"max-connections", "N", "4096", "Clients past this are told to try again",
      [](Config& config, const std::string& text) { config.max_connections = Number(text, 1, 100'000); }},
     {"stall-seconds", "N", "10", "How long a client may stall within a request",

@@ -22,6 +22,8 @@ struct Config {
   std::string tls_certificate;
   std::string tls_key;
   LogLevel log_level = LogLevel::kInfo;
+  std::string audit_log;  // Empty if it is off.
+  size_t audit_log_bytes = 0;
   size_t max_connections = 0;
   Millis stall_timeout{};
   Millis drain_timeout{};

@@ -12,6 +12,7 @@
 #include "catalog/state/migrations.h"
 #include "maintenance/maintenance.h"
 #include "maintenance/storage/storage.h"
+#include "platform/base/local_paths.h"
 #include "platform/db/migrate.h"
 #include "platform/db/sqlite.h"
 #include "platform/http/server.h"
@@ -59,6 +60,14 @@ std::unique_ptr<db::Database> OpenDatabase(const DataFolder& folder, const std::
   } catch (const Error& error) {
     throw error.Within("cannot open the data folder " + path);
   }
+}
+
+std::unique_ptr<access::AuditLog> OpenAuditLog(const Config& config, const Clock& clock, Metrics& metrics) {
+  if (config.audit_log.empty()) return nullptr;
+  auto log = std::make_unique<access::AuditLog>(config.audit_log, config.audit_log_bytes, clock);
+  metrics.Gauge("firn_audit_failures", "Writes to the audit log that have failed since the start.",
+                [opened = log.get()] { return static_cast<double>(opened->failures()); });
+  return log;
 }
 
 // This process alone has the data folder, so any lease is that of one which died.
@@ -150,16 +159,18 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   Metrics metrics;
   metrics.Collector([&] { return CountJobs(*database, clock.Now()); });
   metrics.Collector([&] { return storage.Scrape(); });
+  const std::unique_ptr<access::AuditLog> audit_log = OpenAuditLog(config, clock, metrics);
   sql::Engine engine(catalog, {.scratch = config.data + "/scratch",
                                .memory_bytes = config.query_memory_bytes,
                                .spill_bytes = config.query_spill_bytes});
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
   api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, metrics,
-                       {config.region, config.domains});
+                       {config.region, config.domains, audit_log.get()});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);
+  ConcealLocalPaths();
   http::Server server(std::move(listener), gateway,
                       {.tls = tls, .stall_timeout = config.stall_timeout, .max_connections = config.max_connections});
   AddGauges(metrics, server, catalog);

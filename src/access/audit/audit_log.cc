@@ -11,9 +11,6 @@
 namespace firn::access {
 namespace {
 
-constexpr int kFlags = O_WRONLY | O_APPEND | O_CREAT;
-
-// A crash or a full disk can leave half a line.
 bool EndsWithinLine(const std::string& path, uint64_t size) {
   if (size == 0) return false;
   char last = 0;
@@ -23,14 +20,18 @@ bool EndsWithinLine(const std::string& path, uint64_t size) {
 
 }  // namespace
 
-AuditLog::AuditLog(const std::string& path, uint64_t total_bytes, const Clock& clock)
-    : path_(path), file_bytes_(total_bytes / kFiles), clock_(clock), file_(File::Open(path, kFlags)) {
+AuditLog::AuditLog(std::string path, uint64_t total_bytes, const Clock& clock)
+    : path_(std::move(path)), file_bytes_(total_bytes / kFiles), clock_(clock) {
   Open();
 }
 
 void AuditLog::Open() {
-  file_ = File::Open(path_, kFlags);
-  size_ = static_cast<uint64_t>(file_.Status().st_size);
+  file_ = File::Open(path_, O_WRONLY | O_APPEND | O_CREAT);
+  struct stat entry{};
+  const bool is_plain = lstat(path_.c_str(), &entry) == 0 && S_ISREG(entry.st_mode);
+  rotates_ = is_plain && file_bytes_ > 0;
+  size_ = is_plain ? static_cast<uint64_t>(entry.st_size) : 0;
+  // A crash or a full disk can leave half a line.
   torn_ = EndsWithinLine(path_, size_);
 }
 
@@ -47,12 +48,13 @@ void AuditLog::Rotate() {
 void AuditLog::Append(std::string_view lines) {
   const std::scoped_lock lock(mutex_);
   try {
-    if (file_bytes_ > 0 && size_ > 0 && size_ + lines.size() > file_bytes_) Rotate();
-    if (torn_) file_.Write("\n");
-    file_.Write(lines);
-    torn_ = false;
+    if (!file_) Open();
+    if (rotates_ && size_ > 0 && size_ + lines.size() > file_bytes_) Rotate();
+    if (std::exchange(torn_, false)) file_.value().Write("\n");
+    file_.value().Write(lines);
     size_ += lines.size();
   } catch (const Error& error) {
+    file_.reset();
     ++failures_;
     Log(LogLevel::kError, "the audit log cannot be written").With("error", error.what()).With("lines", lines);
   }

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,8 +17,9 @@ class AuditLog {
  public:
   static constexpr int kFiles = 8;
 
-  // `total_bytes` is for all the files together. With 0 there is one, without a limit. Fails if it cannot be opened.
-  AuditLog(const std::string& path, uint64_t total_bytes, const Clock& clock);
+  // `total_bytes` is for all the files together. There is one, without a limit, if that is 0 or the path is not a
+  // plain file. Fails if it cannot be opened.
+  AuditLog(std::string path, uint64_t total_bytes, const Clock& clock);
 
   // On return the lines are with the operating system, or else in the server's log. Never fails: what they tell of
   // has happened.
@@ -34,8 +36,9 @@ class AuditLog {
   const uint64_t file_bytes_;
   const Clock& clock_;
   std::mutex mutex_;
-  File file_;
+  std::optional<File> file_;  // Opened anew after a failure.
   uint64_t size_ = 0;
+  bool rotates_ = false;
   bool torn_ = false;  // The file ends within a line.
   std::atomic<uint64_t> failures_ = 0;
 };

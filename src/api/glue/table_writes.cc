@@ -1,5 +1,6 @@
 #include <array>
 
+#include "access/audit/trail.h"
 #include "api/glue/operations.h"
 #include "api/glue/table_input.h"
 #include "catalog/glue/glue_writer.h"
@@ -17,6 +18,22 @@ std::vector<Json> ReadBatch(const Json& list) {
   std::vector<Json> entries = list.Items();
   if (entries.size() > kMaxBatch) list.Reject(fmt::format("may have {} entries", kMaxBatch));
   return entries;
+}
+
+// As TryEntry, and with a line of its own in the audit log.
+std::optional<std::string> TryChange(const Call& call, const std::string& item, const std::function<void()>& change) {
+  const auto audit = [&](const Error* failure) {
+    if (call.caller.trail) call.caller.trail->EndItem(item, failure);
+  };
+  return TryEntry([&] {
+    try {
+      change();
+    } catch (const Error& error) {
+      audit(&error);
+      throw;
+    }
+    audit(nullptr);
+  });
 }
 
 catalog::TableName ReadTableName(const Call& call) {
@@ -100,7 +117,10 @@ void BatchDeleteTable(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"CatalogId", "DatabaseName", "TablesToDelete"});
   out.BeginArray("Errors");
   for (const Json& name : ReadBatch(call.body.At("TablesToDelete"))) {
-    const auto error = TryEntry([&] { GlueWriter(call.catalog).DeleteTable(call.caller, call.Table(name)); });
+    const auto error = TryChange(call, name.As<std::string>(), [&] {
+      call.catalog.finder.Authorize(call.caller, call.Table(name), {"glue:BatchDeleteTable"});
+      GlueWriter(call.catalog).DeleteTable(call.caller, call.Table(name));
+    });
     if (error) out.BeginObject().Key("TableName").Raw(name.Print()).Key("ErrorDetail").Raw(*error).EndObject();
   }
   out.EndArray();
@@ -120,8 +140,9 @@ void BatchDeleteTableVersion(const Call& call, JsonWriter& out) {
   call.reader().CheckTableExists(call.caller, name, kAction);
   out.BeginArray("Errors");
   for (const Json& id : ReadBatch(call.body.At("VersionIds"))) {
-    const auto error =
-        TryEntry([&] { GlueWriter(call.catalog).DeleteVersion(call.caller, name, ReadVersionId(id), kAction); });
+    const auto error = TryChange(call, id.As<std::string>(), [&] {
+      GlueWriter(call.catalog).DeleteVersion(call.caller, name, ReadVersionId(id), kAction);
+    });
     if (!error) continue;
     out.BeginObject().Member("TableName", name.name).Key("VersionId").Raw(id.Print());
     out.Key("ErrorDetail").Raw(*error).EndObject();

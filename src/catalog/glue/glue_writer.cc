@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "access/audit/trail.h"
 #include "catalog/default_catalog.h"
 #include "catalog/glue/describer.h"
 #include "catalog/state/setting_rows.h"
@@ -77,7 +78,10 @@ void GlueWriter::DeleteDatabase(const access::Caller& caller, const BucketName& 
   while (IsDefaultCatalog(bucket)) {
     const std::vector<TableRecord> tables = catalog_.context.database.Read(list);
     if (tables.empty()) break;
-    for (const TableRecord& table : tables) DeleteTable(caller, table.name);
+    for (const TableRecord& table : tables) {
+      DeleteTable(caller, table.name);
+      if (caller.trail) caller.trail->EndItem(table.name.ToString(), nullptr);
+    }
   }
   catalog_.namespaces.Delete(caller, bucket, name);
 }

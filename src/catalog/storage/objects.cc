@@ -1,5 +1,6 @@
 #include "catalog/storage/objects.h"
 
+#include "access/audit/trail.h"
 #include "catalog/warehouse.h"
 
 namespace firn::catalog {
@@ -59,6 +60,9 @@ ObjectInfo Objects::Write(const access::Caller& caller, const ObjectPath& path, 
 }
 
 void Objects::Delete(const access::Caller& caller, const std::string& bucket, std::vector<Deletion>& deletions) {
+  const auto audit = [&](const Deletion& deletion) {
+    if (caller.trail) caller.trail->EndItem(deletion.key, deletion.failure ? &*deletion.failure : nullptr);
+  };
   std::optional<TableRecord> table;
   for (Deletion& deletion : deletions) {
     try {
@@ -70,8 +74,11 @@ void Objects::Delete(const access::Caller& caller, const std::string& bucket, st
       if (error.code() == Code::kNoSuchBucket) throw;
       deletion.failure = error;
     }
+    if (!table) audit(deletion);
   }
-  if (table) warehouses_.Delete(*table, bucket, deletions);
+  if (!table) return;
+  warehouses_.Delete(*table, bucket, deletions);
+  for (const Deletion& deletion : deletions) audit(deletion);
 }
 
 objects::Upload Objects::BeginUpload(const access::Caller& caller, objects::Upload upload) const {

@@ -1,5 +1,6 @@
 #include "sql/executions/executions.h"
 
+#include "access/audit/trail.h"
 #include "catalog/catalog.h"
 #include "platform/base/digest.h"
 #include "platform/base/json_writer.h"
@@ -87,6 +88,7 @@ std::shared_ptr<Task> Executions::Accept(const access::Caller& caller, const Wor
   if (!group.enabled) Fail(Code::kInvalid, "WorkGroup {} is disabled", group.name.name);
   auto task = std::make_shared<Task>();
   task->caller = ViaAthena(caller);
+  if (caller.trail) task->caller.trail = caller.trail->Branch();
   task->deadline = std::chrono::steady_clock::now() + time_limit_;
   task->statement = ParseStatement(submission.query);
   task->parameters = submission.parameters;

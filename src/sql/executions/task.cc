@@ -1,5 +1,6 @@
 #include "sql/executions/task.h"
 
+#include "access/audit/trail.h"
 #include "catalog/catalog.h"
 #include "platform/base/log.h"
 #include "sql/executions/output_files.h"
@@ -24,7 +25,8 @@ std::optional<Error> FailureOf(const Function& work) {
   } catch (const Error& error) {
     return error;
   } catch (const std::exception& error) {
-    return Error(Code::kInternal, fmt::format("GENERIC_INTERNAL_ERROR: {}", error.what()));
+    Log(LogLevel::kError, "unexpected failure").With("error", error.what());
+    return Error(Code::kInternal, "GENERIC_INTERNAL_ERROR: unexpected failure; the server's log has the cause");
   }
 }
 
@@ -44,6 +46,7 @@ class Performance final : public Workspace, public ResultSink {
         failure.reset();
       }
     }
+    Audit(failure ? &*failure : nullptr);
     if (failure) {
       EndWith(*failure);
     } else {
@@ -72,6 +75,12 @@ class Performance final : public Workspace, public ResultSink {
 
  private:
   Instant Now() const { return services_.catalog.context.clock.Now(); }
+
+  void Audit(const Error* failure) const {
+    if (!task_.caller.trail) return;
+    task_.caller.trail->Finish(
+        {.protocol = "sql", .operation = execution_.subtype, .failure = failure, .query_id = execution_.id});
+  }
 
   void CheckTime() const {
     if (task_.stop.stop_requested()) Fail(Code::kInvalid, "USER_CANCELED: the query was cancelled");
