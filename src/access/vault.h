@@ -17,7 +17,8 @@ class Vault {
 
   explicit Vault(std::string master_key);
 
-  // Encrypts and authenticates with AES-256-GCM. Each result has a key of its own, so there is no limit on their number.
+  // Encrypts and authenticates with AES-256-GCM. Each result has a key of its own, so there is no limit on their
+  // number.
   std::string Seal(std::string_view purpose, std::string_view plain) const;
   // Nothing if it was altered, or sealed under another key or for another purpose.
   std::optional<std::string> Open(std::string_view purpose, std::string_view sealed) const;

@@ -123,6 +123,11 @@ constexpr auto kSettings = std::to_array<Setting>({
         const std::string& text) { config.query_results_period = std::chrono::hours(Number(text, 1, 1080)); }},
     {"root-access-key-id", "", "", "", SetKeyId},
     {"root-secret-access-key", "", "", "", SetSecret},
+    {"master-key", "", "", "", [](Config& config, const std::string& text) { config.master_key = text; }},
+    {"previous-master-key", "", "", "",
+     [](Config& config, const std::string& text) { config.previous_master_key = text; }},
+    {"lost-master-key", "FINGERPRINT", "", "Give up this master key, and delete the access keys stored under it",
+     [](Config& config, const std::string& text) { config.lost_master_key = text; }},
 });
 
 std::optional<std::string> Lookup(const StringMap& values, std::string_view name) {

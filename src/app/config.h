@@ -40,6 +40,9 @@ struct Config {
   size_t query_results_bytes = 0;
   Millis query_results_period{};
   std::optional<aws::Credentials> root_key;
+  std::string master_key;
+  std::string previous_master_key;
+  std::string lost_master_key;  // Its fingerprint.
 };
 
 // The setting "tls-key" is the flag --tls-key, the variable FIRN_TLS_KEY, and tls-key in the TOML file.

@@ -6,10 +6,10 @@
 
 #include <cerrno>
 
+#include "access/iam/key_rows.h"
 #include "platform/base/json.h"
 #include "platform/base/json_writer.h"
 #include "platform/base/log.h"
-#include "platform/base/random.h"
 
 namespace firn::app {
 namespace {
@@ -47,12 +47,16 @@ std::string DataFolder::DatabaseFile() const {
 
 aws::Credentials DataFolder::EnsureRootKey() const {
   if (std::optional<aws::Credentials> stored = ReadStoredRootKey(folder_.path())) return std::move(*stored);
-  aws::Credentials key{"AKIA" + RandomText(16, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"),
-                       RandomText(40, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789")};
+  aws::Credentials key = access::iam::NewCredentials();
   JsonWriter out;
   out.BeginObject().Member("access-key-id", key.access_key_id).Member("secret-access-key", key.secret).EndObject();
   folder_.Replace(kRootKeyFile, out.TakeText() + "\n");
   return key;
+}
+
+std::string DataFolder::ReadMasterKey() const {
+  std::optional<File> file = folder_.OpenIfPresent(kMasterKeyFile, O_RDONLY);
+  return file ? ReadAll(FileBytes(std::move(*file)), kMaxFileBytes) : "";
 }
 
 void DataFolder::Announce(const std::string& url, const std::string& region, const std::string& access_key_id) const {

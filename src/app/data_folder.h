@@ -11,6 +11,8 @@ namespace firn::app {
 // The data folder, held for one server until this object or the process ends.
 class DataFolder {
  public:
+  static constexpr const char* kMasterKeyFile = "master-key";
+
   // Creates it if need be. Fails if another server holds it.
   explicit DataFolder(const std::string& path);
 
@@ -18,6 +20,10 @@ class DataFolder {
 
   // The key stored by an earlier start, or else a new one, stored with mode 0600.
   aws::Credentials EnsureRootKey() const;
+
+  // Empty if there is none.
+  std::string ReadMasterKey() const;
+  void StoreMasterKey(const std::string& text) const { folder_.Replace(kMasterKeyFile, text + "\n"); }
 
   // Tells `firn env`, and any second server, about this one.
   void Announce(const std::string& url, const std::string& region, const std::string& access_key_id) const;

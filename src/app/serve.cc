@@ -8,6 +8,7 @@
 #include "access/sessions/keyring.h"
 #include "api/gateway.h"
 #include "app/data_folder.h"
+#include "app/master_key.h"
 #include "app/stores.h"
 #include "catalog/state/migrations.h"
 #include "maintenance/maintenance.h"
@@ -140,6 +141,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const DataFolder folder(config.data);
   http::Listener listener(config.listen);
   const std::unique_ptr<db::Database> database = OpenDatabase(folder, config.data);
+  const access::Vault vault = OpenVault(config, folder, *database);
   const SystemClock clock;
   Stores stores(config, clock);
   const aws::Credentials root_key = config.root_key ? *config.root_key : folder.EnsureRootKey();

@@ -51,5 +51,6 @@ struct Command {
 Command ServeCommand();
 Command EnvCommand();
 Command SqlCommand();
+Command AccountCommand();
 
 }  // namespace firn::cli

@@ -9,8 +9,8 @@ namespace {
 
 std::vector<Command> AllCommands() {
   return {
-      ServeCommand(), EnvCommand(),   ImportCommand(),   LoadCommand(),     CatCommand(),
-      SqlCommand(),   CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(),
+      ServeCommand(), EnvCommand(),      ImportCommand(),   LoadCommand(),   CatCommand(),     SqlCommand(),
+      CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(), AccountCommand(),
   };
 }
 

@@ -45,9 +45,9 @@ ROOT = Principal(ACCOUNT, "root", f"arn:aws:iam::{ACCOUNT}:root", (KEY_ID, SECRE
 
 def make_account(server):
     """The root of a new account."""
-    made = json.loads(server.run(BINARY, "account", "create", unique("team"), "--format", "json").stdout)
+    made = json.loads(server.run(BINARY, "account", "create", unique("team"), "--json").stdout)
     account = made["account"]
-    keys = made["access-key-id"], made["secret-access-key"]
+    keys = made["access_key_id"], made["secret_access_key"]
     return Principal(account, "root", f"arn:aws:iam::{account}:root", keys)
 
 

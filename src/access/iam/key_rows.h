@@ -37,4 +37,6 @@ void InsertAccessKey(db::Transaction& txn, const Vault& vault, const aws::Creden
 void SetAccessKeyActive(db::Transaction& txn, std::string_view id, bool active);
 void DeleteAccessKey(db::Transaction& txn, std::string_view id);
 
+void ResealAccessKeys(db::Transaction& txn, const Vault& from, const Vault& to);
+
 }  // namespace firn::access::iam

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "access/iam/schema.h"
 #include "catalog/state/glue_schema.h"
 #include "catalog/state/maintenance_schema.h"
 #include "catalog/state/query_schema.h"
@@ -119,8 +120,8 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
-constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema, kMaintenanceSchema,
-                                    kTierSchema, kGlueSchema,   kQuerySchema,     kQueryOwnerSchema};
+constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema,  kMaintenanceSchema,  kTierSchema,
+                                    kGlueSchema, kQuerySchema,  kQueryOwnerSchema, access::iam::kSchema};
 
 }  // namespace
 
