@@ -34,6 +34,8 @@ struct Request {
   std::string_view action;
   std::string_view resource;
   KeyLookup keys;
+  // If set, the resource ends in * and stands for all that start so: an Allow must cover each, a Deny only one.
+  bool whole_folder = false;
 };
 
 // How directly a statement names the requester, from least to most.
