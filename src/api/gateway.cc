@@ -10,8 +10,8 @@ namespace {
 std::shared_ptr<const access::Origin> OriginOf(const http::Request& request) {
   std::string_view host = std::string_view(request.peer).substr(0, request.peer.rfind(':'));
   if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
-  return std::make_shared<access::Origin>(request.id, std::string(host),
-                                          std::string(request.headers.Get("user-agent")), request.secure);
+  return std::make_shared<access::Origin>(request.id, std::string(host), std::string(request.headers.Get("user-agent")),
+                                          request.secure);
 }
 
 // Only an id that is known to be one: an unknown one may be a secret in the wrong place.
@@ -34,14 +34,15 @@ void Audit(const http::Request& request, const Protocol& protocol, const Trace& 
 }  // namespace
 
 Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-                 sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics,
-                 const GatewayOptions& options)
+                 sql::Executions& executions, const access::Authenticator& authenticator,
+                 const access::iam::Directory& directory, Metrics& metrics, const GatewayOptions& options)
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
       s3tables_(catalog, maintenance, storage, reception_),
       iceberg_rest_(catalog, reception_, options.default_region),
       athena_(catalog, executions, reception_),
       glue_(catalog, reception_),
+      iam_(directory, reception_),
       sts_(reception_),
       monitoring_(reception_, catalog.context.authorizer, metrics, Protocols()),
       audit_log_(options.audit_log),

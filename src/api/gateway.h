@@ -7,6 +7,7 @@
 #include "access/audit/audit_log.h"
 #include "api/athena/rest_service.h"
 #include "api/glue/service.h"
+#include "api/iam/service.h"
 #include "api/iceberg_rest/service.h"
 #include "api/monitoring.h"
 #include "api/s3/service.h"
@@ -26,8 +27,8 @@ struct GatewayOptions {
 class Gateway final : public http::Handler {
  public:
   Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          sql::Executions& executions, const access::Authenticator& authenticator, Metrics& metrics,
-          const GatewayOptions& options);
+          sql::Executions& executions, const access::Authenticator& authenticator,
+          const access::iam::Directory& directory, Metrics& metrics, const GatewayOptions& options);
 
   http::Response Handle(const http::Request& request) override;
   http::Response Refuse(const http::Request& request, const Error& error) override;
@@ -44,9 +45,10 @@ class Gateway final : public http::Handler {
   athena::Service athena_;
   athena::RestService athena_rest_{athena_, reception_};
   glue::Service glue_;
+  iam::Service iam_;
   Sts sts_;
   // Those that a signature's service alone picks.
-  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &sts_};
+  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &iam_, &sts_};
   Monitoring monitoring_;
   access::AuditLog* audit_log_;
   Metrics::Recorder count_request_;

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "access/iam/directory.h"
 #include "access/root_authorizer.h"
 #include "access/sessions/keyring.h"
 #include "api/gateway.h"
@@ -167,7 +168,8 @@ void Serve(const Config& config, const std::function<void(const std::string& url
                                .spill_bytes = config.query_spill_bytes});
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
-  api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, metrics,
+  const access::iam::Directory directory{*database, authorizer, vault, clock};
+  api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, directory, metrics,
                        {config.region, config.domains, audit_log.get()});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
