@@ -5,6 +5,7 @@
 #include "access/iam/pass_role.h"
 #include "access/iam/revision.h"
 #include "access/identity.h"
+#include "access/policy/request_keys.h"
 #include "platform/base/error.h"
 
 namespace firn::access::iam {
@@ -117,8 +118,9 @@ Entity Directory::Create(const Caller& caller, Entity draft, const Work& work) c
   draft.account = caller.account;
   draft.id = NewEntityId(draft.kind);
   draft.created_at = clock.Now();
-  authorizer.Check(caller, fmt::format("iam:Create{}", traits.title), ResourceOf(draft));
-  if (!draft.tags.empty()) authorizer.Check(caller, fmt::format("iam:Tag{}", traits.title), ResourceOf(draft));
+  const Caller tagging = policy::SettingTags(caller, draft.tags);
+  authorizer.Check(tagging, fmt::format("iam:Create{}", traits.title), ResourceOf(draft));
+  if (!draft.tags.empty()) authorizer.Check(tagging, fmt::format("iam:Tag{}", traits.title), ResourceOf(draft));
   return database.Write([&](db::Transaction& txn) {
     Entity entity = draft;
     InsertEntity(txn, entity);

@@ -39,10 +39,12 @@ void Delete(const Call& call, EntityKind kind, aws::XmlWriter& /*out*/) {
               [&](db::Transaction& txn, const Entity& holder) { DeleteInlinePolicy(txn, holder, PolicyName(call)); });
 }
 
-void ChangeAttachment(Call call, EntityKind kind, decltype(access::iam::AttachPolicy)* change) {
+void ChangeAttachment(const Call& call, EntityKind kind, decltype(access::iam::AttachPolicy)* change) {
   const std::string arn = call.Named(kPolicy).name;
-  call.caller.facts["iam:PolicyARN"] = {arn};
-  call.Change(call.Named(kind), [&](db::Transaction& txn, const Entity& holder) { change(txn, holder, arn); });
+  access::Caller caller = call.caller;
+  caller.facts["iam:PolicyARN"] = {arn};
+  call.directory.Change(caller, call.action, call.Named(kind),
+                        [&](db::Transaction& txn, const Entity& holder) { change(txn, holder, arn); });
 }
 
 void Attach(const Call& call, EntityKind kind, aws::XmlWriter& /*out*/) {

@@ -53,7 +53,7 @@ void Create(const Call& call, aws::XmlWriter& out) {
                .name = call.form.Get("PolicyName"),
                .description = call.form.Find("Description", 0, 1000).value_or("")};
   AddTags(draft, call.Tags());
-  call.directory.Create(call.WithTags(draft.tags).caller, draft, [&](db::Transaction& txn, const Entity& policy) {
+  call.directory.Create(call.caller, draft, [&](db::Transaction& txn, const Entity& policy) {
     AddVersion(txn, policy, {.document = call.Document(), .is_default = true, .created_at = policy.created_at});
     WriteWhole(call, txn, policy, out);
   });

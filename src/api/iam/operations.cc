@@ -36,17 +36,6 @@ std::string Call::PathPrefix() const {
   return prefix;
 }
 
-Call Call::WithTags(const StringMap& tags, const std::vector<std::string>& removed_keys) const {
-  Call tagging = *this;
-  access::Facts& facts = tagging.caller.facts;
-  if (!removed_keys.empty()) facts["aws:TagKeys"] = removed_keys;
-  for (const auto& [key, value] : tags) {
-    facts["aws:TagKeys"].push_back(key);
-    facts["aws:RequestTag/" + key] = {value};
-  }
-  return tagging;
-}
-
 StringMap Call::Tags() const {
   StringMap tags;
   for (const query_rpc::Form& tag : form.Structures("Tags", 50)) {

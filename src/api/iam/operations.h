@@ -18,7 +18,7 @@ struct Call {
   using Work = access::iam::Directory::Work;
 
   const access::iam::Directory& directory;
-  access::Caller caller;
+  const access::Caller& caller;
   std::string action;  // Such as "iam:GetUser".
   const query_rpc::Form& form;
 
@@ -34,8 +34,6 @@ struct Call {
 
   std::string Document(std::string_view name = "PolicyDocument") const;
   std::string PathPrefix() const;
-  // The same call, with the tags that it sets or removes among its caller's facts.
-  Call WithTags(const StringMap& tags, const std::vector<std::string>& removed_keys = {}) const;
   StringMap Tags() const;
 };
 

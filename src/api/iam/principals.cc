@@ -48,7 +48,7 @@ void Create(const Call& call, EntityKind kind, aws::XmlWriter& out) {
   const auto complete = [&](db::Transaction& txn, Entity& entity) {
     if (kind == kRole) ConfigureRole(call, "AssumeRolePolicyDocument", txn, entity);
   };
-  WriteWhole(out, call.directory.Create(call.WithTags(draft.tags).caller, draft, complete));
+  WriteWhole(out, call.directory.Create(call.caller, draft, complete));
 }
 
 void Get(const Call& call, EntityKind kind, aws::XmlWriter& out) {

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "access/policy/request_keys.h"
 #include "api/iam/operations.h"
 
 namespace firn::api::iam {
@@ -9,7 +10,8 @@ using enum EntityKind;
 
 void Tag(const Call& call, EntityKind kind, aws::XmlWriter& /*out*/) {
   const StringMap tags = call.Tags();
-  call.WithTags(tags).Change(call.Named(kind), [&](db::Transaction& txn, Entity& entity) {
+  const access::Caller caller = access::policy::SettingTags(call.caller, tags);
+  call.directory.Change(caller, call.action, call.Named(kind), [&](db::Transaction& txn, Entity& entity) {
     AddTags(entity, tags);
     UpdateEntity(txn, entity);
   });
@@ -17,7 +19,8 @@ void Tag(const Call& call, EntityKind kind, aws::XmlWriter& /*out*/) {
 
 void Untag(const Call& call, EntityKind kind, aws::XmlWriter& /*out*/) {
   const std::vector<std::string> keys = call.form.Texts("TagKeys", 50);
-  call.WithTags({}, keys).Change(call.Named(kind), [&](db::Transaction& txn, Entity& entity) {
+  const access::Caller caller = access::policy::RemovingTags(call.caller, keys);
+  call.directory.Change(caller, call.action, call.Named(kind), [&](db::Transaction& txn, Entity& entity) {
     RemoveTags(entity, keys);
     UpdateEntity(txn, entity);
   });

@@ -13,7 +13,14 @@ import pytest
 from support.access import allow, make_account, make_user, unique
 from support.checks import refused
 from support.s3_process import refusal_to_serve, run_firn
-from support.server import ACCOUNT, REPOSITORY, ROOT_KEY_VARIABLES, Server
+from support.server import ACCOUNT, REGION, REPOSITORY, ROOT_KEY_VARIABLES, Server
+
+# Each file's first schema.
+EARLIER_MIGRATIONS = [
+    "catalog/state/migrations.cc",
+    "platform/jobs/queue.h",
+    *(f"catalog/state/{name}_schema.h" for name in ("reference", "maintenance", "tier", "glue", "query")),
+]
 
 
 def who(server, keys):
@@ -33,9 +40,10 @@ def new_master_key():
     return base64.b64encode(os.urandom(32)).decode()
 
 
-def run_sql(server, statement):
+def run_sql(server, script):
     """In a process of its own, because sqlite3 may need a newer C++ library than the one PyArrow has loaded."""
-    return subprocess.check_output([sys.executable, "-m", "sqlite3", server.data / "firn.db", statement], text=True)
+    program = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])"
+    subprocess.run([sys.executable, "-c", program, server.data / "firn.db", script], check=True)
 
 
 def test_a_key_is_disabled_enabled_and_deleted_from_the_next_request_on(server):
@@ -176,14 +184,18 @@ def test_losing_the_master_key_costs_only_the_access_keys(own_server):
     assert own_server.start().client("s3", keys=keys).list_buckets()["Buckets"][0]["Name"] == "kept"
 
 
-def test_a_folder_that_has_had_no_master_key_gets_one(own_server):
-    own_server.client("s3").create_bucket(Bucket="kept")
-    own_server.stop()
-    (own_server.data / "master-key").unlink()
-    run_sql(own_server, "UPDATE access_state SET key_fingerprint = NULL")
-    user = make_user(own_server.start(), allow("s3:*"))
-    assert own_server.client("s3", keys=user.keys).list_buckets()["Buckets"][0]["Name"] == "kept"
-    assert (own_server.data / "master-key").exists()
+def test_a_folder_from_before_access_control_opens_and_gets_a_master_key(tmp_path):
+    server = Server(tmp_path)
+    server.data.mkdir()
+    run_sql(server, "CREATE TABLE schema_migrations (version BIGINT PRIMARY KEY)")
+    for version, source in enumerate(EARLIER_MIGRATIONS, 1):
+        schema = re.search(r'R"sql\((.*?)\)sql"', (REPOSITORY / "src" / source).read_text(), re.DOTALL)[1]
+        run_sql(server, f"{schema}; INSERT INTO schema_migrations VALUES ({version})")
+    run_sql(server, f"INSERT INTO table_buckets VALUES ('1', '{ACCOUNT}', '{REGION}', 'kept', 0, NULL)")
+    with server:
+        tables = server.client("s3tables", keys=make_user(server, allow("s3tables:*")).keys)
+        assert [bucket["name"] for bucket in tables.list_table_buckets()["tableBuckets"]] == ["kept"]
+    assert (server.data / "master-key").exists()
 
 
 def test_the_walk_through_of_the_manual_works(server):
