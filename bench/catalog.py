@@ -6,7 +6,7 @@ from urllib.parse import quote, urlencode
 from pyiceberg.catalog.rest import RestCatalog
 
 from bench.client.connection import call
-from bench.client.signing import ACCESS_KEY_ID, HOST, SECRET_ACCESS_KEY, Request, catalog_request
+from bench.client.signing import ACCESS_KEY_ID, HOST, ROOT_KEY, SECRET_ACCESS_KEY, Request, catalog_request
 from bench.servers.server import Server
 
 type Json = dict[str, Any]
@@ -32,8 +32,9 @@ class Catalog:
     def __init__(self, server: Server) -> None:
         self.iceberg_port = server.iceberg_port
         self.s3tables_port = server.port
-        self._bucket_arn = call(server.port, catalog_request(server.port, "PUT", "/buckets", {"name": BUCKET}))["arn"]
-        namespaces = f"{server.iceberg_root(BUCKET, self._bucket_arn)}/namespaces"
+        self.commit_key = ROOT_KEY
+        self.bucket_arn = call(server.port, catalog_request(server.port, "PUT", "/buckets", {"name": BUCKET}))["arn"]
+        namespaces = f"{server.iceberg_root(BUCKET, self.bucket_arn)}/namespaces"
         call(self.iceberg_port, catalog_request(self.iceberg_port, "POST", namespaces, {"namespace": [NAMESPACE]}))
         self._tables = f"{namespaces}/{NAMESPACE}/tables"
 
@@ -45,19 +46,19 @@ class Catalog:
 
     def commit_request(self, table: str, requirements: list[Json], updates: list[Json]) -> Request:
         change = {"requirements": requirements, "updates": updates}
-        return catalog_request(self.iceberg_port, "POST", f"{self._tables}/{table}", change)
+        return catalog_request(self.iceberg_port, "POST", f"{self._tables}/{table}", change, self.commit_key)
 
     def list_request(self, page_size: int, continuation_token: str | None = None) -> Request:
         """ListTables of the S3 Tables API."""
         query = {"namespace": NAMESPACE, "maxTables": str(page_size)}
         if continuation_token:
             query["continuationToken"] = continuation_token
-        target = f"/tables/{quote(self._bucket_arn, safe='')}?{urlencode(query, quote_via=quote)}"
+        target = f"/tables/{quote(self.bucket_arn, safe='')}?{urlencode(query, quote_via=quote)}"
         return catalog_request(self.s3tables_port, "GET", target)
 
     def compaction_request(self, table: str, strategy: str) -> Request:
         """PutTableMaintenanceConfiguration of the S3 Tables API."""
-        target = f"/tables/{quote(self._bucket_arn, safe='')}/{NAMESPACE}/{table}/maintenance/icebergCompaction"
+        target = f"/tables/{quote(self.bucket_arn, safe='')}/{NAMESPACE}/{table}/maintenance/icebergCompaction"
         settings = {"icebergCompaction": {"targetFileSizeMB": 512, "strategy": strategy}}
         return catalog_request(
             self.s3tables_port, "PUT", target, {"value": {"status": "enabled", "settings": settings}}

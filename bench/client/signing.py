@@ -12,8 +12,8 @@ HOST = "127.0.0.1"
 REGION = "us-east-1"
 ACCESS_KEY_ID = "AKIAFIRNBENCHMARK000"
 SECRET_ACCESS_KEY = "benchmark-secret-benchmark-secret-000000"
+ROOT_KEY = Credentials(ACCESS_KEY_ID, SECRET_ACCESS_KEY)
 
-_CREDENTIALS = Credentials(ACCESS_KEY_ID, SECRET_ACCESS_KEY)
 _UNSIGNED_PAYLOAD = Config(s3={"payload_signing_enabled": False})
 
 
@@ -25,12 +25,12 @@ class Request:
     wire: bytes
 
 
-def catalog_request(port: int, method: str, target: str, document: object = None) -> Request:
+def catalog_request(port: int, method: str, target: str, document: object = None, key: Credentials = ROOT_KEY) -> Request:
     """A request to the S3 Tables API or to Iceberg REST. SigV4 is the one scheme that all the servers accept."""
     body = b"" if document is None else json.dumps(document, separators=(",", ":")).encode()
     headers = {"Content-Type": "application/json"} if body else {}
     request = AWSRequest(method, f"http://{HOST}:{port}{target}", headers, body)
-    SigV4Auth(_CREDENTIALS, "s3tables", REGION).add_auth(request)
+    SigV4Auth(key, "s3tables", REGION).add_auth(request)
     return _encode(port, method, target, dict(request.headers), len(body), body)
 
 
@@ -38,7 +38,7 @@ def athena_request(port: int, operation: str, document: object) -> Request:
     body = json.dumps(document).encode()
     headers = {"Content-Type": "application/x-amz-json-1.1", "X-Amz-Target": f"AmazonAthena.{operation}"}
     request = AWSRequest("POST", f"http://{HOST}:{port}/", headers, body)
-    SigV4Auth(_CREDENTIALS, "athena", REGION).add_auth(request)
+    SigV4Auth(ROOT_KEY, "athena", REGION).add_auth(request)
     return _encode(port, "POST", "/", dict(request.headers), len(body), body)
 
 
@@ -46,7 +46,7 @@ def object_request(port: int, method: str, target: str, body_bytes: int = 0) -> 
     """The head of an S3 request. The body is unsigned, and the caller sends it."""
     request = AWSRequest(method, f"http://{HOST}:{port}{target}")
     request.context["client_config"] = _UNSIGNED_PAYLOAD
-    S3SigV4Auth(_CREDENTIALS, "s3", REGION).add_auth(request)
+    S3SigV4Auth(ROOT_KEY, "s3", REGION).add_auth(request)
     return _encode(port, method, target, dict(request.headers), body_bytes)
 
 

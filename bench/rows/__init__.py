@@ -4,6 +4,7 @@ from typing import Protocol
 
 from bench.figures import Figure
 from bench.rows import (
+    access,
     commit,
     compact,
     copy_groups,
@@ -30,6 +31,7 @@ class Row(Protocol):
 
 ROWS: dict[str, Row] = {
     "commit": commit,
+    "access": access,
     "load": load,
     "objects": objects,
     "startup": startup,
