@@ -14,6 +14,8 @@ std::string_view CommonErrorType(Code code) {
       return "MissingAuthenticationTokenException";
     case Code::kUnknownKey:
       return "UnrecognizedClientException";
+    case Code::kExpiredToken:
+      return "ExpiredTokenException";
     case Code::kBadSignature:
     case Code::kClockSkew:
       return "InvalidSignatureException";

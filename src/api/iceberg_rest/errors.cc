@@ -11,6 +11,7 @@ std::pair<int, std::string_view> Describe(Code code) {
     case Code::kNoCredentials:
     case Code::kMalformedSignature:
     case Code::kBadToken:
+    case Code::kExpiredToken:
       return {401, "NotAuthorizedException"};
     case Code::kNoSuchBucket:
       return {404, "NoSuchWarehouseException"};

@@ -9,6 +9,8 @@
 
 namespace firn::api::iceberg_rest {
 
+struct Vending;
+
 struct Call {
   catalog::Catalog& catalog;
   const access::Caller& caller;
@@ -16,6 +18,7 @@ struct Call {
   const http::Fields& path;
   catalog::BucketName bucket;
   Json body;
+  const Vending& vending;
 
   std::string Namespace() const;
   // The table or view in the path.

@@ -78,7 +78,7 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
   const std::string_view warehouse = path.Find("prefix").value_or(request.query.Get("warehouse"));
   const catalog::BucketName bucket =
       ReadWarehouse(warehouse, caller, caller.region.value_or(default_region_), aws::SignedService(request) == "glue");
-  const Call call{catalog_, caller, request, path, bucket, document.root()};
+  const Call call{catalog_, caller, request, path, bucket, document.root(), vending_};
   return caller.retry_key ? HandleOnce(*route, call, caller.retry_key->key) : route->handle(call);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 
 #include "api/reception.h"
@@ -14,11 +16,20 @@ namespace firn::api::iceberg_rest {
 struct Call;
 struct Route;
 
+struct Vending {
+  const access::Keyring& keyring;
+  std::optional<std::chrono::seconds> lifetime;  // Of a vended key. Without one, none is vended.
+};
+
 // Iceberg's REST catalog, under /iceberg. A table bucket is a warehouse, and its ARN the prefix.
 class Service final : public Protocol {
  public:
-  Service(catalog::Catalog& catalog, Reception& reception, std::string default_region)
-      : catalog_(catalog), reception_(reception), default_region_(std::move(default_region)) {}
+  Service(catalog::Catalog& catalog, Reception& reception, std::string default_region,
+          std::optional<std::chrono::seconds> vended_lifetime)
+      : catalog_(catalog),
+        reception_(reception),
+        default_region_(std::move(default_region)),
+        vending_{reception.authenticator().keyring(), vended_lifetime} {}
 
   std::string_view name() const override { return "iceberg"; }
   std::vector<std::string_view> Operations() const override;
@@ -31,6 +42,7 @@ class Service final : public Protocol {
   catalog::Catalog& catalog_;
   Reception& reception_;
   std::string default_region_;
+  Vending vending_;
   KeyedMutex retry_locks_;
 };
 

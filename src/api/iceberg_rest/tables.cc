@@ -1,6 +1,6 @@
 #include <array>
 
-#include "api/iceberg_rest/operations.h"
+#include "api/iceberg_rest/vending.h"
 #include "api/parameters.h"
 #include "catalog/default_catalog.h"
 #include "iceberg/codec/change_json.h"
@@ -19,10 +19,23 @@ std::string EtagOf(const catalog::TableVersion& version, std::string_view snapsh
       .substr(0, 32);
 }
 
-http::Response Describe(const catalog::LoadedTable& table) {
-  http::Response response = MetadataReply(table.version->location, table.version->json);
-  response.headers.Add("ETag", Quote(EtagOf(*table.version, "all")));
+http::Response WithEtag(http::Response response, const catalog::TableVersion& version) {
+  response.headers.Add("ETag", Quote(EtagOf(version, "all")));
   return response;
+}
+
+http::Response Describe(const catalog::LoadedTable& table) {
+  return WithEtag(MetadataReply(table.version->location, table.version->json), *table.version);
+}
+
+// For a client that goes on to use the table's files.
+http::Response HandOver(const Call& call, const catalog::LoadedTable& table) {
+  const auto& [record, version] = table;
+  return WithEtag(TableReply(call, record.name, record.warehouse, version->location, version->json), *version);
+}
+
+http::Response HandOverById(const Call& call, const std::string& id) {
+  return HandOver(call, call.catalog.tables.LoadById(call.caller, catalog::TableId(id)));
 }
 
 http::Response DescribeById(const Call& call, const std::string& id) {
@@ -32,16 +45,17 @@ http::Response DescribeById(const Call& call, const std::string& id) {
 http::Response Load(const Call& call) {
   const std::string snapshots = AsciiLower(call.request.query.Find("snapshots").value_or("all"));
   if (snapshots != "all" && snapshots != "refs") Fail(Code::kInvalid, "snapshots must be all or refs");
-  const catalog::TableVersionPtr version = call.catalog.tables.Load(call.caller, call.Name()).version;
+  const auto [record, version] = call.catalog.tables.Load(call.caller, call.Name());
   const std::string etag = EtagOf(*version, snapshots);
   http::Response response;
-  if (NamesEtag(call.request.headers.Get("if-none-match"), etag)) {
+  // A client that asks for keys may be reloading just to renew them.
+  if (NamesEtag(call.request.headers.Get("if-none-match"), etag) && !Vends(call)) {
     response = http::EmptyResponse(304);
   } else if (snapshots == "refs") {
-    response =
-        MetadataReply(version->location, iceberg::PrintTableMetadata(version->metadata.WithReferencedSnapshotsOnly()));
+    response = TableReply(call, record.name, record.warehouse, version->location,
+                          iceberg::PrintTableMetadata(version->metadata.WithReferencedSnapshotsOnly()));
   } else {
-    response = MetadataReply(version->location, version->json);
+    response = TableReply(call, record.name, record.warehouse, version->location, version->json);
   }
   response.headers.Add("ETag", Quote(etag));
   return response;
@@ -52,12 +66,15 @@ bool IsStaged(const Call& call) { return call.body.GetOr("stage-create", false);
 // Trino asks for a location under the namespace's, and older releases cannot parse the bare bucket that a warehouse is.
 // So it is shown a folder of the warehouse, which its commit then sets.
 http::Response DescribeStaged(const Call& call, const std::string& metadata) {
-  const auto wanted = call.body.GetOr<std::string>("location");
-  if (!wanted.starts_with(catalog::NominalLocation(call.bucket, call.Namespace()))) return MetadataReply("", metadata);
   const JsonDocument document(metadata);
+  const auto warehouse = document.root().Get<std::string>("location");
+  const auto wanted = call.body.GetOr<std::string>("location");
+  if (!wanted.starts_with(catalog::NominalLocation(call.bucket, call.Namespace()))) {
+    return TableReply(call, call.NewName(), warehouse, "", metadata);
+  }
   iceberg::TableMetadata table = iceberg::ReadTableMetadata(document.root());
   table.location += "/table";
-  return MetadataReply("", iceberg::PrintTableMetadata(table));
+  return TableReply(call, call.NewName(), warehouse, "", iceberg::PrintTableMetadata(table));
 }
 
 // The specification lets a catalog choose the location, as a table bucket does. The reply holds the real one.
@@ -70,13 +87,13 @@ http::Response Create(const Call& call) {
       catalog::IsDefaultCatalog(call.bucket) ? call.body.Optional<std::string>("location") : std::nullopt;
   const catalog::Commits& commits = call.catalog.commits;
   if (!IsStaged(call))
-    return Describe(commits.Create(call.caller, call.NewName(), std::move(definition), {}, {}, location));
+    return HandOver(call, commits.Create(call.caller, call.NewName(), std::move(definition), {}, {}, location));
   const catalog::LoadedTable staged = commits.Stage(call.caller, call.NewName(), std::move(definition), location);
   return DescribeStaged(call, staged.version->json.Flatten());
 }
 
 http::Response Created(const Call& call, const std::string& result) {
-  return IsStaged(call) ? DescribeStaged(call, result) : DescribeById(call, result);
+  return IsStaged(call) ? DescribeStaged(call, result) : HandOverById(call, result);
 }
 
 http::Response Commit(const Call& call) {
@@ -98,7 +115,7 @@ http::Response Register(const Call& call) {
   const catalog::TableRecord record = call.catalog.registrar.Register(
       call.caller, call.NewName(), catalog::Kind::kTable, call.body.Get<std::string>("metadata-location"),
       call.body.GetOr("overwrite", false));
-  return DescribeById(call, record.id.value);
+  return HandOverById(call, record.id.value);
 }
 
 http::Response Unregister(const Call& call) {
@@ -125,9 +142,10 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"updateTable", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}", Commit, DescribeById},
     {"createTable", "POST", "/v1/{prefix}/namespaces/{namespace}/tables", Create, Created},
     {"commitTransaction", "POST", "/v1/{prefix}/transactions/commit", CommitTransaction, RepeatNoContent},
-    {"registerTable", "POST", "/v1/{prefix}/namespaces/{namespace}/register", Register, DescribeById},
+    {"registerTable", "POST", "/v1/{prefix}/namespaces/{namespace}/register", Register, HandOverById},
     {"unregisterTable", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/unregister", Unregister,
      DescribeById},
+    {"loadCredentials", "GET", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/credentials", LoadCredentials},
     {"reportMetrics", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/metrics", ReportMetrics},
 });
 

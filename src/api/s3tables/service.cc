@@ -39,6 +39,8 @@ std::pair<int, std::string_view> Describe(Code code) {
       return {403, "MissingAuthenticationTokenException"};
     case Code::kUnknownKey:
       return {403, "UnrecognizedClientException"};
+    case Code::kExpiredToken:
+      return {403, "ExpiredTokenException"};
     case Code::kBadSignature:
     case Code::kClockSkew:
       return {403, "InvalidSignatureException"};
