@@ -39,11 +39,11 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
       s3tables_(catalog, maintenance, storage, reception_),
-      iceberg_rest_(catalog, reception_, options.default_region),
+      iceberg_rest_(catalog, reception_, options.default_region, options.vended_lifetime),
       athena_(catalog, executions, reception_),
       glue_(catalog, reception_),
       iam_(directory, reception_),
-      sts_(reception_),
+      sts_(catalog.context, reception_, options.oidc_providers),
       monitoring_(reception_, catalog.context.authorizer, metrics, Protocols()),
       audit_log_(options.audit_log),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),
@@ -65,6 +65,7 @@ Protocol& Gateway::Choose(const http::Request& request) {
   for (Protocol* protocol : by_service_) {
     if (protocol->name() == service) return *protocol;
   }
+  if (service.empty() && sts::Service::ServesUnsigned(request)) return sts_;
   if (service.empty()) return s3_;  // To be refused in S3's words.
   return s3tables_;
 }

@@ -12,7 +12,7 @@
 #include "api/monitoring.h"
 #include "api/s3/service.h"
 #include "api/s3tables/service.h"
-#include "api/sts.h"
+#include "api/sts/service.h"
 #include "platform/http/handler.h"
 
 namespace firn::api {
@@ -21,6 +21,8 @@ struct GatewayOptions {
   std::string default_region;        // For a bearer token that names a bucket without its ARN.
   std::vector<std::string> domains;  // BUCKET.DOMAIN is a virtual-host address.
   access::AuditLog* audit_log = nullptr;
+  std::optional<std::chrono::seconds> vended_lifetime;
+  std::vector<access::oidc::Settings> oidc_providers;
 };
 
 // Hands each request to its protocol, and logs, audits and counts it.
@@ -46,7 +48,7 @@ class Gateway final : public http::Handler {
   athena::RestService athena_rest_{athena_, reception_};
   glue::Service glue_;
   iam::Service iam_;
-  Sts sts_;
+  sts::Service sts_;
   // Those that a signature's service alone picks.
   const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &iam_, &sts_};
   Monitoring monitoring_;

@@ -47,6 +47,17 @@ void SetDomains(Config& config, const std::string& text) {
   }
 }
 
+void SetProviders(Config& config, const std::string& text) {
+  for (const std::string_view one : Split(text, ',')) {
+    if (Trim(one).empty()) continue;
+    access::oidc::Settings provider = access::oidc::Settings::Parse(Trim(one));
+    if (std::ranges::count(config.oidc_providers, provider.Name(), &access::oidc::Settings::Name) > 0) {
+      Fail(Code::kInvalid, "the provider {} is given twice", provider.Name());
+    }
+    config.oidc_providers.push_back(std::move(provider));
+  }
+}
+
 void SetLevel(Config& config, const std::string& text) {
   const std::optional<LogLevel> level = ParseLogLevel(text);
   if (!level) Fail(Code::kInvalid, "\"{}\" is not info, warning or error", text);
@@ -78,6 +89,13 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"region", "NAME", "us-east-1", "Region for `firn env`, and for clients that name none", SetRegion},
     {"domains", "LIST", "localhost", "Host names, with commas between, under which BUCKET.NAME is an S3 address",
      SetDomains},
+    {"vended-credentials", "BOOL", "true", "Whether Iceberg clients that ask get a key to each table's files",
+     [](Config& config, const std::string& text) { config.vended_credentials = Switch(text); }},
+    {"vended-seconds", "N", "43200", "How long such a key lasts",
+     [](Config& config,
+        const std::string& text) { config.vended_lifetime = std::chrono::seconds(Number(text, 1, 604'800)); }},
+    {"oidc-providers", "LIST", "", "Whose tokens STS takes: \"issuer=URL audience=NAME\", with commas between",
+     SetProviders},
     {"tls-certificate", "FILE", "", "Serve HTTPS with this PEM certificate chain",
      [](Config& config, const std::string& text) { config.tls_certificate = text; }},
     {"tls-key", "FILE", "", "The certificate's PEM key",

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "access/sessions/oidc/settings.h"
 #include "platform/aws/sigv4.h"
 #include "platform/base/log.h"
 #include "platform/base/text.h"
@@ -19,6 +20,9 @@ struct Config {
   http::Address listen;
   std::string region;
   std::vector<std::string> domains;
+  bool vended_credentials = true;
+  std::chrono::seconds vended_lifetime{};
+  std::vector<access::oidc::Settings> oidc_providers;
   std::string tls_certificate;
   std::string tls_key;
   LogLevel log_level = LogLevel::kInfo;

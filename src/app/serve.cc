@@ -146,7 +146,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const SystemClock clock;
   Stores stores(config, clock);
   const aws::Credentials root_key = config.root_key ? *config.root_key : folder.EnsureRootKey();
-  const access::Keyring keyring(root_key, clock);
+  const access::Keyring keyring(root_key, *database, vault, clock, access::oidc::NamesOf(config.oidc_providers));
   const access::Authenticator authenticator(keyring, clock);
   const access::RootAuthorizer authorizer;
   catalog::Catalog catalog({*database, stores.all(), authorizer, clock}, {.cache_bytes = config.cache_bytes});
@@ -170,7 +170,9 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   sql::Executions executions(services, QueryOptions(config), metrics);
   const access::iam::Directory directory{*database, authorizer, vault, clock};
   api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, directory, metrics,
-                       {config.region, config.domains, audit_log.get()});
+                       {config.region, config.domains, audit_log.get(),
+                        config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt,
+                        config.oidc_providers});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "access/identity.h"
+#include "access/policy/request_keys.h"
 #include "platform/aws/arn.h"
 
 namespace firn::access {
@@ -24,19 +25,13 @@ WantedRole::WantedRole(db::Database& database, const Clock& clock, std::string_v
   }
   resource_ = {std::string(arn), parts->account, {{"aws:ResourceAccount", {parts->account}}}};
   role_ = database.Read([&](db::Transaction& txn) { return iam::FindEntityByArn(txn, arn); });
-  if (!role_) return;
-  for (const auto& [key, value] : role_->tags) {
-    resource_.facts["aws:ResourceTag/" + key] = resource_.facts["iam:ResourceTag/" + key] = {value};
-  }
 }
 
 Verdict WantedRole::Admits(const Authorizer& authorizer, const Caller& caller) const {
   // Placed in the caller's account, the role is judged by the caller's policies alone.
   const Verdict own = authorizer.Decide(caller, kAssumeRole, {resource_.arn, caller.account, resource_.facts});
   if (own.decision == Decision::kExplicitDeny) return own;
-  const Identity& identity = *caller.identity;
-  policy::Requester requester{.arn = identity.arn, .account = caller.account, .id = identity.id};
-  if (identity.kind == PrincipalKind::kRole) requester.session_arn = caller.arn;
+  const policy::Requester requester = policy::RequesterOf(caller);
   const policy::Outcome trust = AskTrustPolicy(requester, kAssumeRole, caller);
   if (trust.decision != Decision::kAllowed) return VerdictOfTrust(trust.decision);
   if (own.allowed() || caller.account != resource_.account || trust.naming == policy::Naming::kAccount) return own;
@@ -50,7 +45,7 @@ Verdict WantedRole::Admits(const policy::Requester& requester, std::string_view 
 
 policy::Outcome WantedRole::Ask(const policy::Document& document, const policy::Requester& requester,
                                 std::string_view action, const Caller& asker) const {
-  return policy::Evaluate(document, {requester, action, resource_.arn, KEYS});
+  return policy::Evaluate(document, {requester, action, resource_.arn, policy::KeysOf(database_, clock_, asker, resource_)});
 }
 
 policy::Outcome WantedRole::AskTrustPolicy(const policy::Requester& requester, std::string_view action,

@@ -100,11 +100,9 @@ def test_a_wrong_key_is_refused(server):
         server.client("sts", keys=("AKIAOTHER", "secret")).get_caller_identity()
 
 
-def test_sts_tells_the_account_and_nothing_else(server):
+def test_sts_tells_the_account(server):
     identity = server.client("sts").get_caller_identity()
     assert (identity["Account"], identity["Arn"]) == (ACCOUNT, f"arn:aws:iam::{ACCOUNT}:root")
-    with refused("InvalidAction", "GetSessionToken"):
-        server.client("sts").get_session_token()
 
 
 def test_parameters_are_values_and_are_not_echoed(athena):

@@ -43,7 +43,8 @@ class AthenaTest : public ::testing::Test, protected testing::CatalogRig {
   const Services services{*catalog, maintenance, engine};
   Metrics metrics;
   Executions executions{services, {.folder = folder.path() + "/results"}, metrics};
-  const access::Keyring keyring{signer.credentials, clock};
+  const access::Vault vault{std::string(access::Vault::kKeyBytes, 'k')};
+  const access::Keyring keyring{signer.credentials, database, vault, clock};
   const access::Authenticator authenticator{keyring, clock};
   api::Reception reception{authenticator};
   api::athena::Service service{*catalog, executions, reception};
