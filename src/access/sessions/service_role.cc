@@ -2,6 +2,7 @@
 
 #include "access/sessions/callers.h"
 #include "access/sessions/trust.h"
+#include "platform/base/error.h"
 
 namespace firn::access {
 

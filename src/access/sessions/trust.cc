@@ -5,6 +5,7 @@
 #include "access/identity.h"
 #include "access/policy/request_keys.h"
 #include "platform/aws/arn.h"
+#include "platform/base/error.h"
 
 namespace firn::access {
 namespace {
