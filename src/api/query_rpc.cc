@@ -157,7 +157,8 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
 }
 
 http::Response Service::Refuse(const http::Request& request, const Error& error) const {
-  const auto [status, code] = NameOf(error.code()).value_or(CommonName(error.code()));
+  const auto own = aws::SignedService(request).empty() ? AnonymousNameOf(error.code()) : NameOf(error.code());
+  const auto [status, code] = own.value_or(CommonName(error.code()));
   aws::XmlWriter out("ErrorResponse", namespace_);
   out.Begin("Error").Add("Type", status >= 500 ? "Receiver" : "Sender").Add("Code", code).Add("Message", error.what());
   return Reply(out.End().Add("RequestId", request.id), status);

@@ -79,6 +79,8 @@ class Service : public Protocol {
 
   // The service's own name for an error. Without one it gets the name that all services share.
   virtual std::optional<ErrorName> NameOf(Code code) const = 0;
+  // The same for a request without a signature, where a code may stand for another fault.
+  virtual std::optional<ErrorName> AnonymousNameOf(Code code) const { return NameOf(code); }
 
  private:
   Reception& reception_;

@@ -115,7 +115,7 @@ http::Response Register(const Call& call) {
   const catalog::TableRecord record = call.catalog.registrar.Register(
       call.caller, call.NewName(), catalog::Kind::kTable, call.body.Get<std::string>("metadata-location"),
       call.body.GetOr("overwrite", false));
-  return HandOverById(call, record.id.value);
+  return HandOver(call, {record, call.catalog.versions.Current(record)});
 }
 
 http::Response Unregister(const Call& call) {

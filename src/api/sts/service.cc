@@ -130,8 +130,13 @@ bool Service::IsAnonymous(std::string_view action) const { return action == kWeb
 
 std::optional<query_rpc::ErrorName> Service::NameOf(Code code) const {
   if (code == Code::kBadToken) return query_rpc::ErrorName{400, "InvalidIdentityToken"};
-  if (code == Code::kMalformedPolicy) return query_rpc::ErrorName{400, "MalformedPolicyDocument"};
   return std::nullopt;
+}
+
+std::optional<query_rpc::ErrorName> Service::AnonymousNameOf(Code code) const {
+  if (code == Code::kExpiredToken) return query_rpc::ErrorName{400, "ExpiredTokenException"};
+  if (code == Code::kBusy) return query_rpc::ErrorName{400, "IDPCommunicationError"};
+  return NameOf(code);
 }
 
 }  // namespace firn::api::sts

@@ -29,6 +29,7 @@ class Service final : public query_rpc::Service {
   void Perform(const query_rpc::Request& request, Trace& trace, aws::XmlWriter& out) override;
   bool IsAnonymous(std::string_view action) const override;
   std::optional<query_rpc::ErrorName> NameOf(Code code) const override;
+  std::optional<query_rpc::ErrorName> AnonymousNameOf(Code code) const override;
 
   catalog::Context context_;
   const access::Keyring& keyring_;
