@@ -22,12 +22,12 @@ class DuckDb:
 
 
 @contextlib.contextmanager
-def start(server, bucket_arn, folder):
+def start(server, bucket_arn, folder, setup=None):
     settings = {"autoinstall_known_extensions": False, "autoload_known_extensions": False, "threads": 1}
     with duckdb.connect(config=settings | {"extension_directory": str(folder)}) as connection:
         for name in ["httpfs", "avro", "iceberg"]:
             path = files(f"duckdb_extension_{name}") / f"extensions/v{duckdb.__version__}/{name}.duckdb_extension"
             connection.execute(f"LOAD '{path}'")
         connection.execute("SET TimeZone = 'UTC'")
-        connection.execute(recipe("DuckDB", server, bucket_arn))
+        connection.execute(setup or recipe("DuckDB", server, bucket_arn))
         yield DuckDb(connection)

@@ -5,7 +5,7 @@ import re
 from support.server import KEY_ID, REGION, REPOSITORY, SECRET
 
 
-def recipe(heading, server, bucket_arn):
+def recipe(heading, server, bucket_arn, keys=(KEY_ID, SECRET)):
     """The first code block under a heading."""
     page = (REPOSITORY / "docs/clients.md").read_text()
     text = re.search(rf"^## {heading}\n.*?```\w+\n(.*?)```", page, re.DOTALL | re.MULTILINE)[1]
@@ -13,8 +13,8 @@ def recipe(heading, server, bucket_arn):
         "arn:aws:s3tables:us-east-1:123456789012:bucket/lake": bucket_arn,
         "127.0.0.1:8181": f"127.0.0.1:{server.port}",
         "us-east-1": REGION,
-        "ACCESS_KEY_ID": KEY_ID,
-        "SECRET_ACCESS_KEY": SECRET,
+        "ACCESS_KEY_ID": keys[0],
+        "SECRET_ACCESS_KEY": keys[1],
     }.items():
         text = text.replace(example, real)
     return text
