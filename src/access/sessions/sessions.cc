@@ -54,7 +54,9 @@ Key Sessions::AssumeRoleWithWebIdentity(Caller stranger, const oidc::WebIdentity
   AddFacts(stranger, request);
   stranger.facts["aws:FederatedProvider"] = {provider};
   const policy::Requester requester{.type = policy::Requester::Type::kFederated, .arn = provider};
-  Enforce(stranger, kAction, wanted.resource(), wanted.Admits(requester, kAction, stranger));
+  // Without a name, it has none of a principal's condition keys.
+  const Caller nobody{.region = stranger.region, .origin = stranger.origin, .facts = stranger.facts};
+  Enforce(stranger, kAction, wanted.resource(), wanted.Admits(requester, kAction, nobody));
   return Open(wanted, request, {.claims = identity.claims, .origin_provider = provider});
 }
 
