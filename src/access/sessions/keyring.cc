@@ -42,7 +42,8 @@ Key MakeKey(std::string_view id, std::string secret, std::string token, Caller h
 
 Keyring::Keyring(const aws::Credentials& root, db::Database& database, const Vault& vault, const Clock& clock,
                  std::vector<std::string> providers)
-    : root_(std::make_shared<Key>(MakeKey(root.access_key_id, root.secret, "", RootCaller(std::string(kFirstAccount))))),
+    : root_(
+          std::make_shared<Key>(MakeKey(root.access_key_id, root.secret, "", RootCaller(std::string(kFirstAccount))))),
       database_(database),
       vault_(vault),
       clock_(clock),

@@ -16,8 +16,9 @@ Caller AssumeForService(db::Database& database, const Clock& clock, std::string_
          service);
   }
   const Instant now = clock.Now();
-  const SessionTerms terms{
-      .name = std::string(SplitOnce(service, '.').first), .issued_at = now, .expires_at = now + wanted.role().max_session};
+  const SessionTerms terms{.name = std::string(SplitOnce(service, '.').first),
+                           .issued_at = now,
+                           .expires_at = now + wanted.role().max_session};
   return EntityCaller(wanted.role(), {.session = terms});
 }
 

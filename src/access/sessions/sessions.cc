@@ -62,8 +62,8 @@ Key Sessions::AssumeRoleWithWebIdentity(Caller stranger, const oidc::WebIdentity
 
 Key Sessions::GetSessionToken(const Caller& caller, std::chrono::seconds duration) const {
   Identity identity = *caller.identity;
-  const Verdict verdict =
-      identity.session ? Verdict{Decision::kImplicitDeny, "because that takes a lasting key"} : Verdict{Decision::kAllowed};
+  const Verdict verdict = identity.session ? Verdict{Decision::kImplicitDeny, "because that takes a lasting key"}
+                                           : Verdict{Decision::kAllowed};
   Enforce(caller, "sts:GetSessionToken", {identity.arn, caller.account}, verdict);
   if (identity.kind == PrincipalKind::kRoot) duration = std::min(duration, kShortSession);
   const Instant now = clock_.Now();
@@ -78,7 +78,8 @@ Key Sessions::Open(const WantedRole& wanted, const RoleRequest& request, Session
   }
   if (request.policy) policy::Document::Parse(*request.policy, policy::Kind::kSession);
   for (const std::string& arn : request.policy_arns) {
-    if (database_.Read([&](db::Transaction& txn) { return iam::FindManagedDocument(txn, role.account, arn); })) continue;
+    if (database_.Read([&](db::Transaction& txn) { return iam::FindManagedDocument(txn, role.account, arn); }))
+      continue;
     Fail(Code::kMalformedPolicy, "the policy {} does not exist in the role's account", Excerpt(arn));
   }
   terms.name = request.session_name;

@@ -37,7 +37,8 @@ Verdict WantedRole::Admits(const Authorizer& authorizer, const Caller& caller) c
   if (trust.decision != Decision::kAllowed) return VerdictOfTrust(trust.decision);
   if (own.allowed() || caller.account != resource_.account || trust.naming == policy::Naming::kAccount) return own;
   // Within an account, it is enough to be named.
-  return trust.naming == policy::Naming::kSession || SessionAllows(requester, caller) ? Verdict{Decision::kAllowed} : own;
+  return trust.naming == policy::Naming::kSession || SessionAllows(requester, caller) ? Verdict{Decision::kAllowed}
+                                                                                      : own;
 }
 
 Verdict WantedRole::Admits(const policy::Requester& requester, std::string_view action, const Caller& asker) const {
@@ -46,7 +47,8 @@ Verdict WantedRole::Admits(const policy::Requester& requester, std::string_view 
 
 policy::Outcome WantedRole::Ask(const policy::Document& document, const policy::Requester& requester,
                                 std::string_view action, const Caller& asker) const {
-  return policy::Evaluate(document, {requester, action, resource_.arn, policy::KeysOf(database_, clock_, asker, resource_)});
+  return policy::Evaluate(document,
+                          {requester, action, resource_.arn, policy::KeysOf(database_, clock_, asker, resource_)});
 }
 
 policy::Outcome WantedRole::AskTrustPolicy(const policy::Requester& requester, std::string_view action,
@@ -60,12 +62,13 @@ bool WantedRole::SessionAllows(const policy::Requester& requester, const Caller&
   const std::optional<SessionTerms>& terms = caller.identity->session;
   if (!terms || (!terms->policy && terms->policy_arns.empty())) return true;
   const auto allows = [&](const std::optional<std::string>& text) {
-    return text && Ask(policy::Document::Parse(*text, policy::Kind::kSession), requester, kAssumeRole, caller).decision ==
-                       Decision::kAllowed;
+    return text &&
+           Ask(policy::Document::Parse(*text, policy::Kind::kSession), requester, kAssumeRole, caller).decision ==
+               Decision::kAllowed;
   };
   return allows(terms->policy) || std::ranges::any_of(terms->policy_arns, [&](const std::string& arn) {
-           return allows(
-               database_.Read([&](db::Transaction& txn) { return iam::FindManagedDocument(txn, caller.account, arn); }));
+           return allows(database_.Read(
+               [&](db::Transaction& txn) { return iam::FindManagedDocument(txn, caller.account, arn); }));
          });
 }
 

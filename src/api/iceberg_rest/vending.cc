@@ -80,8 +80,9 @@ http::Response LoadCredentials(const Call& call) {
   if (!call.vending.lifetime) Fail(Code::kNotImplemented, "this server vends no keys: vended-credentials is false");
   const std::optional<std::string_view> staged = call.request.query.Find(kStagedParameter);
   const std::string warehouse =
-      staged ? StagedWarehouse(call, *staged)
-             : call.catalog.finder.Table(call.caller, call.Name(), catalog::Kind::kTable, catalog::kLoadActions).warehouse;
+      staged
+          ? StagedWarehouse(call, *staged)
+          : call.catalog.finder.Table(call.caller, call.Name(), catalog::Kind::kTable, catalog::kLoadActions).warehouse;
   JsonWriter out;
   return ReplyWithCredentials(out.BeginObject(), warehouse, SettingsWithKey(call, warehouse));
 }

@@ -48,7 +48,8 @@ access::RoleRequest ReadRoleRequest(const query_rpc::Form& form) {
 
 std::string UserIdOf(const access::Caller& caller) {
   const access::Identity& identity = *caller.identity;
-  return identity.kind == access::PrincipalKind::kRole ? identity.id + ":" + identity.session.value().name : identity.id;
+  return identity.kind == access::PrincipalKind::kRole ? identity.id + ":" + identity.session.value().name
+                                                       : identity.id;
 }
 
 void WriteCredentials(const access::Key& key, aws::XmlWriter& out) {
