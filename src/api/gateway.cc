@@ -43,6 +43,7 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
       athena_(catalog, executions, reception_),
       glue_(catalog, reception_),
       iam_(directory, reception_),
+      lakeformation_(catalog, reception_),
       sts_(catalog.context, reception_, options.oidc_providers),
       monitoring_(reception_, catalog.context.authorizer, metrics, Protocols()),
       audit_log_(options.audit_log),

@@ -9,6 +9,7 @@
 #include "api/glue/service.h"
 #include "api/iam/service.h"
 #include "api/iceberg_rest/service.h"
+#include "api/lakeformation/service.h"
 #include "api/monitoring.h"
 #include "api/s3/service.h"
 #include "api/s3tables/service.h"
@@ -48,9 +49,10 @@ class Gateway final : public http::Handler {
   athena::RestService athena_rest_{athena_, reception_};
   glue::Service glue_;
   iam::Service iam_;
+  lakeformation::Service lakeformation_;
   sts::Service sts_;
   // Those that a signature's service alone picks.
-  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &iam_, &sts_};
+  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &iam_, &lakeformation_, &sts_};
   Monitoring monitoring_;
   access::AuditLog* audit_log_;
   Metrics::Recorder count_request_;

@@ -1,5 +1,6 @@
 #include "catalog/buckets.h"
 
+#include "catalog/grants/second_way.h"
 #include "catalog/state/namespace_rows.h"
 #include "catalog/state/setting_rows.h"
 #include "catalog/state/tag_rows.h"
@@ -29,9 +30,15 @@ BucketRecord Buckets::Get(const access::Caller& caller, const BucketName& name) 
 
 Page<BucketRecord> Buckets::List(const access::Caller& caller, const std::string& region,
                                  const PageRequest& page) const {
-  finder_.Authorize(caller, BucketName{caller.account, region, "*"}, {"s3tables:ListTableBuckets"});
-  return context_.database.Read(
-      [&](db::Transaction& txn) { return bucket_rows::List(txn, caller.account, region, page); });
+  const auto sight =
+      grants::AuthorizeListing(context_, caller, {{caller.account, region, "*"}}, "s3tables:ListTableBuckets");
+  return context_.database.Read([&](db::Transaction& txn) {
+    const auto list = [&](const PageRequest& next) { return bucket_rows::List(txn, caller.account, region, next); };
+    if (!sight) return list(page);
+    return grants::FilteredPage(
+        page, list, [&](const BucketRecord& one) { return sight->Sees({one.name}); },
+        [](const BucketRecord& one) { return one.name.name; });
+  });
 }
 
 void Buckets::Delete(const access::Caller& caller, const BucketName& name) const {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "catalog/default_catalog.h"
+#include "catalog/grants/holdings.h"
 #include "catalog/receipts.h"
 #include "catalog/references/late_commits.h"
 #include "catalog/storage/table_files.h"
@@ -117,6 +118,7 @@ LoadedTable Commits::Stage(const access::Caller& caller, const TableName& name, 
   context_.database.Write([&](db::Transaction& txn) {
     if (HasOwnBucket(record.warehouse)) {
       table_rows::Insert(txn, record);
+      grants::GiveCreator(txn, caller, record);
       followers_.Tell(txn, record, Event::kStaged);
     }
     LeaveReceipt(txn, caller, record.created_at, receipt);

@@ -1,6 +1,7 @@
 #include "catalog/committer.h"
 
 #include "catalog/default_catalog.h"
+#include "catalog/grants/holdings.h"
 #include "catalog/locations.h"
 #include "catalog/receipts.h"
 #include "catalog/state/glue_rows.h"
@@ -64,6 +65,7 @@ void Committer::Land(const access::Caller& caller, std::vector<Landing>& landing
       if (also) also(txn);
       for (Landing& landing : landings) {
         Store(txn, landing);
+        if (landing.is_new) grants::GiveCreator(txn, caller, landing.record);
         if (landing.is_new || landing.location) followers_.Tell(txn, landing.record, Event::kCommitted);
       }
       LeaveReceipt(txn, caller, now, {.result = landings.at(0).record.id.value});

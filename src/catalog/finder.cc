@@ -2,6 +2,8 @@
 
 #include "catalog/default_catalog.h"
 #include "catalog/glue/actions.h"
+#include "catalog/grants/rules.h"
+#include "catalog/grants/second_way.h"
 #include "catalog/state/bucket_rows.h"
 #include "catalog/state/namespace_rows.h"
 #include "catalog/warehouse.h"
@@ -32,12 +34,16 @@ void Finder::Authorize(const access::Caller& caller, const TableName& name, cons
          bucket.region);
   }
   for (const std::string_view action : actions) {
+    const grants::SecondWay way(context_, [&] { return grants::OpensAction(context_, caller, action, name, table); });
     if (IsGlueAction(action)) {
       CheckGlueAction(context_, caller, action, name);
     } else if (IsDefaultCatalog(bucket)) {
-      CheckInDefaultCatalog(context_, caller, action, name, table != nullptr ? table->warehouse : "");
+      CheckInDefaultCatalog(way.context(), caller, action, name, table != nullptr ? table->warehouse : "");
+      if (table != nullptr && grants::GuardsPointer(context_, action, *table)) {
+        CheckInDefaultCatalog(way.context(), caller, "s3tables:GetTableData", name, table->warehouse);
+      }
     } else {
-      context_.authorizer.Check(caller, action, resource);
+      way.Check(caller, action == grants::kUpdateNamespace ? "s3tables:CreateNamespace" : action, resource);
     }
   }
 }

@@ -1,6 +1,9 @@
 #include "catalog/namespaces.h"
 
 #include "catalog/default_catalog.h"
+#include "catalog/grants/holdings.h"
+#include "catalog/grants/rules.h"
+#include "catalog/grants/second_way.h"
 #include "catalog/receipts.h"
 #include "catalog/state/bucket_rows.h"
 #include "catalog/warehouse.h"
@@ -42,6 +45,7 @@ NamespaceRecord Namespaces::Create(const access::Caller& caller, const BucketNam
     if (namespace_rows::Find(txn, record.bucket_id, name))
       Fail(Code::kAlreadyExists, "Namespace already exists: {}", name);
     namespace_rows::Insert(txn, record);
+    grants::GiveCreator(txn, caller, record);
     LeaveReceipt(txn, caller, now);
     return record;
   });
@@ -54,10 +58,16 @@ NamespaceRecord Namespaces::Get(const access::Caller& caller, const BucketName& 
 
 Page<NamespaceRecord> Namespaces::List(const access::Caller& caller, const BucketName& bucket,
                                        const std::optional<std::string>& parent, const PageRequest& page) const {
-  finder_.Authorize(caller, bucket, {"s3tables:ListNamespaces"});
+  const auto sight = grants::AuthorizeListing(context_, caller, {bucket}, "s3tables:ListNamespaces");
+  if (sight && parent && !sight->Sees({bucket, *parent})) return {};
   return context_.database.Read([&](db::Transaction& txn) {
     if (parent && !parent->empty()) namespace_rows::Get(txn, bucket, *parent);
-    return namespace_rows::List(txn, bucket_rows::Get(txn, bucket).id, parent, page);
+    const BucketId id = bucket_rows::Get(txn, bucket).id;
+    const auto list = [&](const PageRequest& next) { return namespace_rows::List(txn, id, parent, next); };
+    if (!sight) return list(page);
+    return grants::FilteredPage(
+        page, list, [&](const NamespaceRecord& one) { return sight->Sees({bucket, one.name}); },
+        [](const NamespaceRecord& one) { return one.name; });
   });
 }
 
@@ -77,9 +87,8 @@ void Namespaces::Delete(const access::Caller& caller, const BucketName& bucket, 
 std::vector<std::string> Namespaces::UpdateProperties(const access::Caller& caller, const BucketName& bucket,
                                                       const std::string& name, const StringMap& updates,
                                                       const std::vector<std::string>& removals) const {
-  // S3 Tables has no action for this. Whoever may create namespaces may describe them.
   finder_.Authorize(caller, TableName{bucket, name},
-                    {IsDefaultCatalog(bucket) ? "glue:UpdateDatabase" : "s3tables:CreateNamespace"});
+                    {IsDefaultCatalog(bucket) ? "glue:UpdateDatabase" : grants::kUpdateNamespace});
   for (const std::string& key : removals) {
     if (updates.contains(key)) Fail(Code::kContradictory, "the property {} is both set and removed", Excerpt(key));
   }

@@ -1,6 +1,7 @@
 #include "catalog/tables.h"
 
 #include "catalog/default_catalog.h"
+#include "catalog/grants/second_way.h"
 #include "catalog/receipts.h"
 #include "catalog/state/bucket_rows.h"
 #include "catalog/state/namespace_rows.h"
@@ -22,10 +23,15 @@ TableRecord Tables::GetPointer(const access::Caller& caller, const TableName& na
 Page<TableRecord> Tables::List(const access::Caller& caller, const BucketName& bucket,
                                const std::optional<std::string>& space, std::optional<Kind> kind,
                                const PageRequest& page) const {
-  finder_.Authorize(caller, TableName{bucket, space.value_or("*"), "*"}, {"s3tables:ListTables"});
+  const auto sight =
+      grants::AuthorizeListing(context_, caller, {bucket, space.value_or("*"), "*"}, "s3tables:ListTables");
   return context_.database.Read([&](db::Transaction& txn) {
     const BucketId id = space ? namespace_rows::Get(txn, bucket, *space).bucket_id : bucket_rows::Get(txn, bucket).id;
-    return table_rows::List(txn, id, space, kind, page);
+    const auto list = [&](const PageRequest& next) { return table_rows::List(txn, id, space, kind, next); };
+    if (!sight) return list(page);
+    return grants::FilteredPage(
+        page, list, [&](const TableRecord& one) { return sight->Sees(one.name); },
+        [&](const TableRecord& one) { return space ? one.name.name : one.name.space + "/" + one.name.name; });
   });
 }
 
@@ -45,6 +51,7 @@ void Tables::Rename(const access::Caller& caller, const TableName& from, const T
   LockedTable table = finder_.Lock(finder_.Table(caller, from, kind, {"s3tables:RenameTable"}));
   if (IsDefaultCatalog(to.bucket)) finder_.Authorize(caller, to, {"glue:CreateTable"});
   TableRecord& record = table.record;
+  if (to.space != from.space) grants::CheckMove(context_, caller, record, to);
   CheckVersionToken(record, version_token);
   record.name = to;
   record.modified_at = context_.clock.Now();

@@ -2,17 +2,40 @@
 
 #include "catalog/default_catalog.h"
 #include "catalog/glue/describer.h"
+#include "catalog/grants/admission.h"
 
 namespace firn::catalog {
 namespace {
 
-TableRecord FindToShow(Catalog& catalog, const access::Caller& caller, const TableName& name, std::string_view action) {
-  if (IsDefaultCatalog(name.bucket)) return catalog.finder.Table(caller, name, std::nullopt, {action});
-  return catalog.finder.Table(caller, name, std::nullopt, {action, "s3tables:GetTableMetadataLocation"});
+grants::Admission FindToShow(Catalog& catalog, const access::Caller& caller, const TableName& name,
+                             std::string_view action) {
+  return grants::AdmitToGlue(catalog.context, catalog.finder, caller, name, action);
 }
 
-std::vector<version_rows::Version> VersionsOf(Catalog& catalog, const TableRecord& table) {
-  return catalog.context.database.Read([&](db::Transaction& txn) { return version_rows::List(txn, table); });
+// Leaves out what the caller's grants do not show. A client's own parameters may name any column.
+GlueTable Redact(GlueTable table, const grants::Admission& admission) {
+  if (admission.reads_files) return table;
+  table.location.reset();
+  std::erase_if(table.parameters, [&](const auto& one) {
+    return admission.cells ? one.first != kTableTypeParameter
+                           : one.first == kMetadataParameter || one.first == kPreviousMetadataParameter;
+  });
+  std::erase_if(table.columns, [&](const GlueColumn& column) {
+    return !admission.Shows(iceberg::FieldId(ParseInteger<int32_t>(column.parameters.at("iceberg.field.id")).value()));
+  });
+  return table;
+}
+
+GlueTable Describe(Catalog& catalog, const grants::Admission& admission) {
+  return Redact(DescribeForGlue(catalog, admission.record), admission);
+}
+
+// An earlier version may be another table's metadata, where the granted field ids mean other columns.
+std::vector<version_rows::Version> VersionsOf(Catalog& catalog, const grants::Admission& admission) {
+  const TableRecord& table = admission.record;
+  auto versions = catalog.context.database.Read([&](db::Transaction& txn) { return version_rows::List(txn, table); });
+  if (admission.cells) std::erase_if(versions, [&](const auto& one) { return one.record.revision != table.revision; });
+  return versions;
 }
 
 }  // namespace
@@ -42,7 +65,7 @@ Page<NamespaceRecord> GlueReader::ListDatabases(const access::Caller& caller, co
 
 GlueTable GlueReader::GetTable(const access::Caller& caller, const TableName& name) const {
   std::optional<TableRecord> renamed = FindBySecondName(catalog_, name);
-  if (!renamed) return DescribeForGlue(catalog_, FindToShow(catalog_, caller, name, "glue:GetTable"));
+  if (!renamed) return Describe(catalog_, FindToShow(catalog_, caller, name, "glue:GetTable"));
   catalog_.finder.Authorize(caller, name, {"glue:GetTable"});
   catalog_.finder.TableEvenIfDropped(caller, renamed->id, {"s3tables:GetTableMetadataLocation"});
   renamed->name = name;
@@ -54,14 +77,16 @@ Page<GlueTable> GlueReader::ListTables(const access::Caller& caller, const Bucke
   catalog_.finder.Authorize(caller, TableName{bucket, database, "*"}, {"glue:GetTables"});
   const Page<TableRecord> records = catalog_.tables.List(caller, bucket, database, std::nullopt, page);
   Page<GlueTable> tables{.next_token = records.next_token};
+  // A table that is left out is no denial to audit.
+  access::Caller quiet = caller;
+  quiet.trail.reset();
   for (const TableRecord& record : records.items) {
     try {
-      FindToShow(catalog_, caller, record.name, "glue:GetTables");
+      tables.items.push_back(Describe(catalog_, FindToShow(catalog_, quiet, record.name, "glue:GetTables")));
     } catch (const Error& error) {
-      if (error.code() == Code::kAccessDenied || error.code() == Code::kNoSuchTable) continue;
-      throw;
+      const Code code = error.code();
+      if (code != Code::kAccessDenied && code != Code::kOtherAccount && code != Code::kNoSuchTable) throw;
     }
-    tables.items.push_back(DescribeForGlue(catalog_, record));
   }
   return tables;
 }
@@ -72,26 +97,28 @@ void GlueReader::CheckTableExists(const access::Caller& caller, const TableName&
 
 Page<GlueTable> GlueReader::ListVersions(const access::Caller& caller, const TableName& name,
                                          const PageRequest& page) const {
-  const TableRecord table = FindToShow(catalog_, caller, name, "glue:GetTableVersions");
+  const grants::Admission admission = FindToShow(catalog_, caller, name, "glue:GetTableVersions");
   const int64_t before = ParseInteger(page.After()).value_or(INT64_MAX);
   Page<GlueTable> found;
-  for (const version_rows::Version& version : VersionsOf(catalog_, table)) {
+  for (const version_rows::Version& version : VersionsOf(catalog_, admission)) {
     if (version.record.revision >= before) continue;
     if (found.items.size() == page.limit) {
       found.next_token = PageToken(std::to_string(found.items.back().record.revision));
       break;
     }
-    found.items.push_back(DescribeForGlue(catalog_, version, version.record.revision == table.revision));
+    const bool is_current = version.record.revision == admission.record.revision;
+    found.items.push_back(Redact(DescribeForGlue(catalog_, version, is_current), admission));
   }
   return found;
 }
 
 GlueTable GlueReader::GetVersion(const access::Caller& caller, const TableName& name,
                                  std::optional<int64_t> version) const {
-  const TableRecord table = FindToShow(catalog_, caller, name, "glue:GetTableVersion");
-  const int64_t wanted = version.value_or(table.revision);
-  for (const version_rows::Version& one : VersionsOf(catalog_, table)) {
-    if (one.record.revision == wanted) return DescribeForGlue(catalog_, one, wanted == table.revision);
+  const grants::Admission admission = FindToShow(catalog_, caller, name, "glue:GetTableVersion");
+  const int64_t current = admission.record.revision;
+  const int64_t wanted = version.value_or(current);
+  for (const version_rows::Version& one : VersionsOf(catalog_, admission)) {
+    if (one.record.revision == wanted) return Redact(DescribeForGlue(catalog_, one, wanted == current), admission);
   }
   Fail(Code::kNoSuchObject, "{} has no version {}", name.ToString(), wanted);
 }

@@ -37,4 +37,8 @@ struct Admission {
 Admission Admit(const Context& context, const Finder& finder, const access::Caller& caller, const TableName& name,
                 std::optional<Kind> kind, Use use);
 
+// For Glue's and Athena's descriptions of a table or view. `action` is Glue's.
+Admission AdmitToGlue(const Context& context, const Finder& finder, const access::Caller& caller, const TableName& name,
+                      std::string_view action);
+
 }  // namespace firn::catalog::grants

@@ -12,7 +12,7 @@ namespace firn::catalog::grants {
 
 struct RowFilter {
   std::string expression;  // Lake Formation's FilterExpression, as it was given.
-  // The top-level columns that it mentions, by the names that they had then. Only the ids count now.
+  // The columns and structs' fields that it mentions, by the names that they had then. Only the ids count now.
   std::map<std::string, iceberg::FieldId> columns;
 
   bool operator==(const RowFilter&) const = default;

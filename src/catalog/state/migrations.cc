@@ -4,6 +4,7 @@
 
 #include "access/iam/schema.h"
 #include "catalog/state/glue_schema.h"
+#include "catalog/state/grant_schema.h"
 #include "catalog/state/maintenance_schema.h"
 #include "catalog/state/query_schema.h"
 #include "catalog/state/reference_schema.h"
@@ -120,8 +121,8 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
-constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema,  kMaintenanceSchema,  kTierSchema,
-                                    kGlueSchema, kQuerySchema,  kQueryOwnerSchema, access::iam::kSchema};
+constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema,  kMaintenanceSchema,   kTierSchema,
+                                    kGlueSchema, kQuerySchema,  kQueryOwnerSchema, access::iam::kSchema, kGrantSchema};
 
 }  // namespace
 

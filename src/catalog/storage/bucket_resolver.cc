@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "catalog/grants/rules.h"
+#include "catalog/grants/second_way.h"
 #include "catalog/warehouse.h"
 
 namespace firn::catalog {
@@ -44,10 +46,12 @@ ResolvedBucket BucketResolver::Resolve(const access::Caller& caller, const objec
   auto bucket = context_.database.Read([&](db::Transaction& txn) { return Find(txn, path.bucket); });
   if (!bucket) Fail(Code::kNoSuchBucket, "the bucket {} does not exist", Excerpt(path.bucket));
   const UseActions& actions = kActions.at(static_cast<size_t>(use));
+  const TableRecord* owner = bucket->table ? &*bucket->table : nullptr;
+  const grants::SecondWay way(context_, [&] { return grants::OpensObject(context_, caller, use, owner); });
   if (bucket->table) {
-    context_.authorizer.Check(caller, actions.in_warehouse, bucket->table->Arn().AsResource());
+    way.Check(caller, actions.in_warehouse, bucket->table->Arn().AsResource());
   } else {
-    context_.authorizer.Check(caller, actions.in_bucket, S3Resource(path, bucket->account));
+    way.Check(caller, actions.in_bucket, S3Resource(path, bucket->account));
   }
   return std::move(*bucket);
 }
