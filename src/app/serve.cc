@@ -5,12 +5,13 @@
 #include <csignal>
 
 #include "access/iam/directory.h"
-#include "access/root_authorizer.h"
+#include "access/policy/policy_authorizer.h"
 #include "access/sessions/keyring.h"
 #include "api/gateway.h"
 #include "app/data_folder.h"
 #include "app/master_key.h"
 #include "app/stores.h"
+#include "catalog/resources.h"
 #include "catalog/state/migrations.h"
 #include "maintenance/maintenance.h"
 #include "maintenance/storage/storage.h"
@@ -148,7 +149,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const aws::Credentials root_key = config.root_key ? *config.root_key : folder.EnsureRootKey();
   const access::Keyring keyring(root_key, *database, vault, clock, access::oidc::NamesOf(config.oidc_providers));
   const access::Authenticator authenticator(keyring, clock);
-  const access::RootAuthorizer authorizer;
+  const access::PolicyAuthorizer authorizer(*database, clock, catalog::ReadResourceTags);
   catalog::Catalog catalog({*database, stores.all(), authorizer, clock}, {.cache_bytes = config.cache_bytes});
   ResumeJobs(*database, clock);
   maintenance::Storage storage(catalog, {.tiers = stores.tiered(),

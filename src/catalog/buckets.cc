@@ -1,5 +1,6 @@
 #include "catalog/buckets.h"
 
+#include "access/policy/resource_policy_rows.h"
 #include "catalog/grants/second_way.h"
 #include "catalog/state/namespace_rows.h"
 #include "catalog/state/setting_rows.h"
@@ -49,6 +50,7 @@ void Buckets::Delete(const access::Caller& caller, const BucketName& name) const
       Fail(Code::kNotEmpty, "Table bucket {} is not empty: delete its namespaces first", name.name);
     }
     bucket_rows::Delete(txn, bucket.id, context_.clock.Now());
+    access::policy::resource_policy_rows::Remove(txn, name.Arn());
   });
 }
 

@@ -86,7 +86,7 @@ LoadedTable Commits::Create(const access::Caller& caller, const TableName& name,
                             std::optional<iceberg::TableDefinition> definition, const StringMap& tags,
                             const StringMap& settings, const std::optional<std::string>& location) const {
   if (definition) finder_.Authorize(caller, name, {"s3tables:PutTableData"});
-  if (!tags.empty()) finder_.Authorize(caller, name.bucket, {"s3tables:TagResource"});
+  if (!tags.empty()) finder_.Authorize(caller, name, {"s3tables:TagResource"});
   Landing landing{.record = finder_.NewTable(caller, name, Kind::kTable, {"s3tables:CreateTable"}),
                   .is_new = true,
                   .tags = tags,

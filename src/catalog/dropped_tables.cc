@@ -6,7 +6,7 @@
 namespace firn::catalog {
 
 std::vector<TableRecord> DroppedTables::Find(const access::Caller& caller, const TableName& name) const {
-  finder_.Authorize(caller, name.bucket, {"s3tables:ListTables"});
+  finder_.Authorize(caller, name, {"s3tables:ListTables"});
   return context_.database.Read([&](db::Transaction& txn) { return table_rows::FindDropped(txn, name); });
 }
 

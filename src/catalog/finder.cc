@@ -4,6 +4,7 @@
 #include "catalog/glue/actions.h"
 #include "catalog/grants/rules.h"
 #include "catalog/grants/second_way.h"
+#include "catalog/resources.h"
 #include "catalog/state/bucket_rows.h"
 #include "catalog/state/namespace_rows.h"
 #include "catalog/warehouse.h"
@@ -23,7 +24,7 @@ void Finder::Authorize(const access::Caller& caller, const BucketName& bucket, A
 }
 
 void Finder::Authorize(const access::Caller& caller, const TableName& name, Actions actions) const {
-  Authorize(caller, name, name.bucket.AsResource(), nullptr, actions);
+  for (const std::string_view action : actions) Authorize(caller, name, ResourceFor(action, name), nullptr, {action});
 }
 
 void Finder::Authorize(const access::Caller& caller, const TableName& name, const access::Resource& resource,
@@ -52,8 +53,7 @@ TableRecord Finder::Table(const access::Caller& caller, const TableName& name, s
                           Actions actions) const {
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByName(txn, name); });
   if (record && kind && record->kind != kind) record.reset();
-  Authorize(caller, name, TableArn{name.bucket, record ? record->id : TableId("*")}.AsResource(),
-            record ? &*record : nullptr, actions);
+  Authorize(caller, name, ResourceOf(name, record ? record->id : TableId("*")), record ? &*record : nullptr, actions);
   if (record) return std::move(*record);
   context_.database.Read([&](db::Transaction& txn) { bucket_rows::Get(txn, name.bucket); });
   FailAsAbsent(kind.value_or(Kind::kTable), name.ToString());
@@ -65,14 +65,14 @@ TableRecord Finder::Table(const access::Caller& caller, const TableArn& arn, Act
     Authorize(caller, {arn.bucket, "*", "*"}, arn.AsResource(), nullptr, actions);
     FailAsAbsent(Kind::kTable, arn.ToString());
   }
-  Authorize(caller, record->name, arn.AsResource(), &*record, actions);
+  Authorize(caller, record->name, ResourceOf(*record), &*record, actions);
   return std::move(*record);
 }
 
 TableRecord Finder::TableEvenIfDropped(const access::Caller& caller, const TableId& id, Actions actions) const {
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, id); });
   if (!record) FailAsAbsent(Kind::kTable, id.value);
-  Authorize(caller, record->name, record->Arn().AsResource(), &*record, actions);
+  Authorize(caller, record->name, ResourceOf(*record), &*record, actions);
   return std::move(*record);
 }
 

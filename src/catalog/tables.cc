@@ -3,10 +3,24 @@
 #include "catalog/default_catalog.h"
 #include "catalog/grants/second_way.h"
 #include "catalog/receipts.h"
+#include "catalog/resources.h"
 #include "catalog/state/bucket_rows.h"
 #include "catalog/state/namespace_rows.h"
 
 namespace firn::catalog {
+namespace {
+
+// Policies may depend on the namespace, so a move that they allow must be allowed at both ends.
+void CheckArrival(const access::Authorizer& authorizer, const access::Caller& caller, const TableRecord& table,
+                  const std::string& space) {
+  constexpr std::string_view kAction = "s3tables:RenameTable";
+  const access::Resource there = ResourceOf({table.name.bucket, space, table.name.name}, table.id);
+  const access::Verdict verdict = authorizer.Decide(caller, kAction, there);
+  const bool by_grant = !authorizer.Decide(caller, kAction, ResourceOf(table)).allowed();
+  if (!by_grant || verdict.decision == access::Decision::kExplicitDeny) access::Enforce(caller, kAction, there, verdict);
+}
+
+}  // namespace
 
 TableRecord Tables::Get(const access::Caller& caller, const TableName& name, Kind kind) const {
   return finder_.Table(caller, name, kind, {"s3tables:GetTable"});
@@ -49,9 +63,12 @@ void Tables::Rename(const access::Caller& caller, const TableName& from, const T
                     const std::optional<std::string>& version_token) const {
   FIRN_CHECK(from.bucket == to.bucket);
   LockedTable table = finder_.Lock(finder_.Table(caller, from, kind, {"s3tables:RenameTable"}));
-  if (IsDefaultCatalog(to.bucket)) finder_.Authorize(caller, to, {"glue:CreateTable"});
   TableRecord& record = table.record;
-  if (to.space != from.space) grants::CheckMove(context_, caller, record, to);
+  if (IsDefaultCatalog(to.bucket)) finder_.Authorize(caller, to, {"glue:CreateTable"});
+  if (to.space != from.space) {
+    if (!IsDefaultCatalog(to.bucket)) CheckArrival(context_.authorizer, caller, record, to.space);
+    grants::CheckMove(context_, caller, record, to);
+  }
   CheckVersionToken(record, version_token);
   record.name = to;
   record.modified_at = context_.clock.Now();

@@ -33,6 +33,7 @@ std::span<const Operation> DatabaseOperations();
 std::span<const Operation> TableReadOperations();
 std::span<const Operation> TableWriteOperations();
 std::span<const Operation> OptimizerOperations();
+std::span<const Operation> PolicyOperations();
 
 // Glue folds the names of databases and tables to lower case.
 std::string ReadName(const Json& name);

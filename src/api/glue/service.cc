@@ -14,11 +14,14 @@ std::string_view NameOf(Code code) {
     case Code::kNoSuchTable:
     case Code::kNoSuchView:
     case Code::kNoSuchObject:
+    case Code::kNoSuchEntity:
       return "EntityNotFoundException";
     case Code::kAlreadyExists:
       return "AlreadyExistsException";
     case Code::kConflict:
       return "ConcurrentModificationException";
+    case Code::kPreconditionFailed:
+      return "ConditionCheckFailureException";
     case Code::kAccessDenied:
     case Code::kOtherAccount:
       return "AccessDeniedException";
@@ -36,7 +39,7 @@ std::string_view NameOf(Code code) {
 
 json_rpc::OperationLists<Call> Lists() {
   return {CatalogOperations(), DatabaseOperations(), TableReadOperations(), TableWriteOperations(),
-          OptimizerOperations()};
+          OptimizerOperations(), PolicyOperations()};
 }
 
 }  // namespace

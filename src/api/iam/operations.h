@@ -79,6 +79,7 @@ std::span<const Operation> HeldPolicyOperations();
 std::span<const Operation> KeyOperations();
 std::span<const Operation> ManagedPolicyOperations();
 std::span<const Operation> PrincipalOperations();
+std::span<const Operation> SimulatorOperations();
 std::span<const Operation> TagOperations();
 
 }  // namespace firn::api::iam

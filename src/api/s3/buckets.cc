@@ -2,6 +2,7 @@
 
 #include "api/parameters.h"
 #include "api/s3/operations.h"
+#include "catalog/warehouse.h"
 #include "platform/aws/arn.h"
 
 namespace firn::api::s3 {
@@ -50,7 +51,11 @@ http::Response GetLocation(const Call& call) {
 
 // Versioning was never turned on, since that is refused.
 http::Response GetVersioning(const Call& call) {
-  Locate(call, catalog::ObjectUse::kLocate);
+  if (catalog::IsWarehouseBucket(call.path.bucket)) {
+    Locate(call, catalog::ObjectUse::kLocate);
+  } else {
+    call.Check("s3:GetBucketVersioning");
+  }
   aws::XmlWriter out = BeginReply("VersioningConfiguration");
   return Reply(out);
 }

@@ -60,6 +60,7 @@ catalog::Download OpenCopySource(const Call& call) {
   const std::string decoded = http::DecodePath(encoded);
   const auto [bucket, key] = SplitOnce(std::string_view(decoded).substr(decoded.starts_with('/') ? 1 : 0), '/');
   if (key.empty()) Fail(Code::kInvalid, "x-amz-copy-source must be BUCKET/KEY");
+  call.CheckExpectedOwner("x-amz-source-expected-bucket-owner", std::string(bucket));
   catalog::Download source = call.catalog.objects.BeginRead(call.caller, {std::string(bucket), std::string(key)});
   if (CheckReadConditions(call.request.headers, "x-amz-copy-source-", source.object.info) == Freshness::kUnchanged) {
     Fail(Code::kPreconditionFailed, "the source has not changed");

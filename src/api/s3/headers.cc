@@ -46,11 +46,8 @@ bool IsHeaderName(std::string_view name) {
 
 }  // namespace
 
-void RefuseUnhonouredSettings(const http::Request& request, std::string_view account) {
+void RefuseUnhonouredSettings(const http::Request& request) {
   for (const auto& [name, value] : request.headers) {
-    if (name.ends_with("expected-bucket-owner") && value != account) {
-      Fail(Code::kAccessDenied, "the bucket's owner is not the one in {}", Excerpt(name));
-    }
     for (const Unhonoured& setting : kUnhonoured) {
       if (!name.starts_with(setting.prefix) || std::ranges::count(Split(setting.harmless, ' '), value) > 0 ||
           value.empty())

@@ -15,7 +15,7 @@ inline constexpr std::array<std::string_view, 6> kStoredHeaders = {
     "cache-control", "content-disposition", "content-encoding", "content-language", "content-type", "expires"};
 
 // Fails with kNotImplemented, naming the header, if the request asks for something that Firn would not do.
-void RefuseUnhonouredSettings(const http::Request& request, std::string_view account);
+void RefuseUnhonouredSettings(const http::Request& request);
 
 StringMap ReadStoredHeaders(const http::Fields& headers);
 objects::Precondition ReadPrecondition(const http::Fields& headers);

@@ -24,12 +24,20 @@ class ListWriter : public aws::XmlWriter {
   bool encodes_;
 };
 
+access::Caller WithListKeys(access::Caller caller, const http::Fields& query) {
+  for (const std::string_view parameter : {"prefix", "delimiter", "max-keys"}) {
+    if (const auto value = query.Find(parameter)) caller.facts[fmt::format("s3:{}", parameter)] = {std::string(*value)};
+  }
+  return caller;
+}
+
 // Writes what both versions of ListObjects share, and returns the last key if there are more.
 std::optional<std::string> WriteObjects(const Call& call, ListWriter& out, std::string after, bool with_owner) {
   const http::Fields& query = call.request.query;
   const objects::ListQuery request{call.path.bucket, std::string(query.Get("prefix")),
                                    std::string(query.Get("delimiter")), std::move(after), PageSize(query, "max-keys")};
-  const catalog::ClassedListing listing = call.catalog.objects.List(call.caller, request);
+  const catalog::ClassedListing listing = call.catalog.objects.List(WithListKeys(call.caller, query), request);
+  const std::string owner = with_owner ? call.OwnerOf(request.bucket) : "";
   const bool truncated = listing.truncated && !listing.entries.empty();
   out.Add("Name", request.bucket).Add("MaxKeys", request.limit).Add("IsTruncated", truncated);
   if (query.Has("list-type")) out.Add("KeyCount", listing.entries.size());
@@ -40,7 +48,7 @@ std::optional<std::string> WriteObjects(const Call& call, ListWriter& out, std::
     out.Begin("Contents");
     out.AddKey("Key", key);
     out.Add("LastModified", FormatIso8601(info->modified)).Add("ETag", Quote(info->etag)).Add("Size", info->size);
-    if (with_owner) WriteOwner(out, "Owner", call.caller.account);
+    if (with_owner) WriteOwner(out, "Owner", owner);
     out.Add("StorageClass", listing.storage_class).End();
   }
   for (const auto& [prefix, info] : listing.entries) {

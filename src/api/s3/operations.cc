@@ -2,6 +2,7 @@
 
 #include "api/parameters.h"
 #include "api/s3/headers.h"
+#include "catalog/resources.h"
 
 namespace firn::api::s3 {
 
@@ -10,6 +11,22 @@ Body Call::ReadBody(aws::Payload::ChecksumScope scope) const {
   Body body = reception.ReadBody(payload, payload.declared_size());
   CheckContentMd5(request.headers, Digest(Algorithm::kMd5, body.text));
   return body;
+}
+
+std::string Call::OwnerOf(const std::string& bucket) const {
+  auto owner = catalog.context.database.Read([&](db::Transaction& txn) { return catalog::OwnerOfBucket(txn, bucket); });
+  if (!owner) Fail(Code::kNoSuchBucket, "the bucket {} does not exist", Excerpt(bucket));
+  return std::move(*owner);
+}
+
+void Call::CheckExpectedOwner(std::string_view header, const std::string& bucket) const {
+  const auto expected = request.headers.Find(header);
+  if (!expected || *expected == OwnerOf(bucket)) return;
+  Fail(Code::kAccessDenied, "the bucket's owner is not the one in {}", header);
+}
+
+void Call::Check(std::string_view action) const {
+  catalog.context.authorizer.Check(caller, action, catalog::S3Resource(path, OwnerOf(path.bucket)));
 }
 
 size_t PageSize(const http::Fields& query, std::string_view parameter) {

@@ -19,6 +19,12 @@ struct Call {
 
   // The body, verified.
   Body ReadBody(aws::Payload::ChecksumScope scope = aws::Payload::ChecksumScope::kBody) const;
+  // The account that has a bucket. It checks nothing. Fails with kNoSuchBucket.
+  std::string OwnerOf(const std::string& bucket) const;
+  // Fails with kAccessDenied if the request has that header, and it names another account.
+  void CheckExpectedOwner(std::string_view header, const std::string& bucket) const;
+  // For an operation with an action of its own in an ordinary bucket.
+  void Check(std::string_view action) const;
 };
 
 // At most 1,000, whatever is asked for.
@@ -41,6 +47,7 @@ struct Route {
 
 // Within each, and in this order, the first route that fits is the one.
 std::span<const Route> MultipartRoutes();
+std::span<const Route> PolicyRoutes();
 std::span<const Route> BucketRoutes();
 std::span<const Route> ListRoutes();
 std::span<const Route> ReadRoutes();

@@ -1,6 +1,8 @@
 #include "api/parameters.h"
+#include "access/identity.h"
 #include "api/s3/headers.h"
 #include "api/s3/operations.h"
+#include "catalog/warehouse.h"
 
 namespace firn::api::s3 {
 namespace {
@@ -59,7 +61,13 @@ http::Response Get(const Call& call) {
 
 // No object has tags, since setting them is refused. The CLI asks before it copies a large object.
 http::Response GetTagging(const Call& call) {
-  call.catalog.objects.Open(call.caller, call.path);
+  // Vended keys have only the actions on objects' contents.
+  if (catalog::IsWarehouseBucket(call.path.bucket) || (call.caller.identity && call.caller.identity->warehouse)) {
+    call.catalog.objects.Open(call.caller, call.path);
+  } else {
+    call.Check("s3:GetObjectTagging");
+    if (!call.catalog.context.store.Open(call.path)) Fail(Code::kNoSuchObject, "{} does not exist", call.path.Uri());
+  }
   return Reply(BeginReply("Tagging").Begin("TagSet"));
 }
 

@@ -43,7 +43,9 @@ http::Request WithHoistedHeaders(http::Request request) {
   return request;
 }
 
-auto RouteTables() { return std::array{MultipartRoutes(), BucketRoutes(), ListRoutes(), ReadRoutes(), WriteRoutes()}; }
+auto RouteTables() {
+  return std::array{MultipartRoutes(), PolicyRoutes(), BucketRoutes(), ListRoutes(), ReadRoutes(), WriteRoutes()};
+}
 
 const Route& FindRoute(const http::Request& request, const objects::ObjectPath& path) {
   Target target = path.key.empty() ? Target::kBucket : Target::kObject;
@@ -87,7 +89,8 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
   const Call call{catalog_, reception_, caller, verifier, whole, ReadPath(whole, domains_)};
   const Route& route = FindRoute(whole, call.path);
   trace.operation = route.operation;
-  RefuseUnhonouredSettings(whole, caller.account);
+  call.CheckExpectedOwner("x-amz-expected-bucket-owner", call.path.bucket);
+  RefuseUnhonouredSettings(whole);
   return route.handle(call);
 }
 

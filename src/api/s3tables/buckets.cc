@@ -16,8 +16,9 @@ JsonWriter& Describe(JsonWriter& out, const catalog::BucketRecord& bucket) {
 http::Response Create(const Call& call) {
   call.body.AllowOnly({"name", "tags", "encryptionConfiguration", "storageClassConfiguration"});
   const catalog::BucketName name{call.caller.account, call.region, call.body.Get<std::string>("name")};
-  const StringMap settings = call.storage.settings().OfNewBucket(call.caller, name, call.body);
-  call.catalog.buckets.Create(call.caller, name, call.body.GetOr<StringMap>("tags"), settings);
+  const access::Caller caller = call.CallerWithSettings();
+  const StringMap settings = call.storage.settings().OfNewBucket(caller, name, call.body);
+  call.catalog.buckets.Create(caller, name, call.body.GetOr<StringMap>("tags"), settings);
   return Reply(JsonWriter().BeginObject().Member("arn", name.Arn()));
 }
 

@@ -1,5 +1,6 @@
 #include "api/s3tables/operations.h"
 
+#include "access/policy/request_keys.h"
 #include "api/parameters.h"
 
 namespace firn::api::s3tables {
@@ -15,6 +16,19 @@ catalog::PageRequest Call::Paging(std::string_view limit_parameter) const {
   return {.prefix = std::string(query.Get("prefix")),
           .token = std::string(query.Get("continuationToken")),
           .limit = static_cast<size_t>(IntegerParameter(query, limit_parameter, 1000, 1, 1000))};
+}
+
+access::Caller Call::CallerWithSettings() const {
+  access::Caller asking = access::policy::SettingTags(caller, body.GetOr<StringMap>("tags"));
+  const auto note = [&](const char* key, std::string_view setting, std::string_view member) {
+    const std::optional<Json> configuration = body.Find(setting);
+    const std::optional<Json> value = configuration ? configuration->Find(member) : std::nullopt;
+    if (value) asking.facts[key] = {value->As<std::string>()};
+  };
+  note("s3tables:SSEAlgorithm", "encryptionConfiguration", "sseAlgorithm");
+  note("s3tables:KMSKeyArn", "encryptionConfiguration", "kmsKeyArn");
+  note("s3tables:StorageClass", "storageClassConfiguration", "storageClass");
+  return asking;
 }
 
 catalog::TableName CheckedTableName(catalog::BucketName bucket, std::string_view space, std::string_view name) {

@@ -27,6 +27,8 @@ struct Call {
   std::string Namespace() const;
   catalog::TableName Table() const;
   catalog::PageRequest Paging(std::string_view limit_parameter) const;
+  // The caller, with the condition keys for the tags, encryption and storage class that the body sets.
+  access::Caller CallerWithSettings() const;
 };
 
 // Checks the names, since this API answers 400 to a bad one even when it is only looked up.
@@ -47,6 +49,7 @@ std::span<const Route> BucketRoutes();
 std::span<const Route> ExtensionRoutes();
 std::span<const Route> MaintenanceRoutes();
 std::span<const Route> NamespaceRoutes();
+std::span<const Route> PolicyRoutes();
 std::span<const Route> StorageRoutes();
 std::span<const Route> TableRoutes();
 std::span<const Route> TagRoutes();

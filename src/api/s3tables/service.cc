@@ -12,7 +12,8 @@ namespace {
 // Unimplemented routes come first, as some have a fixed word where another has a parameter.
 auto RouteTables() {
   return std::array{UnimplementedRoutes(), TableRoutes(),       NamespaceRoutes(), BucketRoutes(),
-                    TagRoutes(),           MaintenanceRoutes(), StorageRoutes(),   ExtensionRoutes()};
+                    TagRoutes(),           MaintenanceRoutes(), StorageRoutes(),   ExtensionRoutes(),
+                    PolicyRoutes()};
 }
 
 std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {

@@ -32,7 +32,7 @@ http::Response GetTableClass(const Call& call) {
 }
 
 http::Response PutBucketClass(const Call& call) {
-  call.storage.settings().PutStorageClass(call.caller, call.Bucket(), OnlyMember(call, kStorageClass));
+  call.storage.settings().PutStorageClass(call.CallerWithSettings(), call.Bucket(), OnlyMember(call, kStorageClass));
   return http::EmptyResponse(200);
 }
 
@@ -45,7 +45,7 @@ http::Response GetTableEncryption(const Call& call) {
 }
 
 http::Response PutBucketEncryption(const Call& call) {
-  call.storage.settings().PutEncryption(call.caller, call.Bucket(), OnlyMember(call, kEncryption));
+  call.storage.settings().PutEncryption(call.CallerWithSettings(), call.Bucket(), OnlyMember(call, kEncryption));
   return http::EmptyResponse(200);
 }
 

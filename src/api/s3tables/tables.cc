@@ -33,9 +33,9 @@ http::Response Create(const Call& call) {
   if (const auto metadata = call.body.Find("metadata")) definition = ReadTableDefinition(*metadata);
   const catalog::TableName name{call.Bucket(), call.Namespace(), call.body.Get<std::string>("name")};
   const auto tags = call.body.GetOr<StringMap>("tags");
-  const StringMap settings = call.storage.settings().OfNewTable(call.caller, name.bucket, call.body);
-  const TableRecord table =
-      call.catalog.commits.Create(call.caller, name, std::move(definition), tags, settings).record;
+  const access::Caller caller = call.CallerWithSettings();
+  const StringMap settings = call.storage.settings().OfNewTable(caller, name, call.body);
+  const TableRecord table = call.catalog.commits.Create(caller, name, std::move(definition), tags, settings).record;
   return Reply(JsonWriter()
                    .BeginObject()
                    .Member("tableARN", table.Arn().ToString())

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "access/policy/request_keys.h"
 #include "api/s3tables/operations.h"
 
 namespace firn::api::s3tables {
@@ -11,12 +12,13 @@ http::Response List(const Call& call) {
 
 http::Response Tag(const Call& call) {
   call.body.AllowOnly({"tags"});
-  call.catalog.tags.Add(call.caller, call.path.Get("arn"), call.body.Get<StringMap>("tags"));
+  call.catalog.tags.Add(call.CallerWithSettings(), call.path.Get("arn"), call.body.Get<StringMap>("tags"));
   return Reply(JsonWriter().BeginObject());
 }
 
 http::Response Untag(const Call& call) {
-  call.catalog.tags.Remove(call.caller, call.path.Get("arn"), call.query.All("tagKeys"));
+  const std::vector<std::string> keys = call.query.All("tagKeys");
+  call.catalog.tags.Remove(access::policy::RemovingTags(call.caller, keys), call.path.Get("arn"), keys);
   return http::EmptyResponse(204);
 }
 

@@ -9,9 +9,6 @@ namespace {
 constexpr auto kRoutes = std::to_array<Route>({
     {"GetTableBucketLogging", "GET", "/buckets/{bucket}/logging"},
     {"PutTableBucketLogging", "PUT", "/buckets/{bucket}/logging"},
-    {"DeleteTableBucketPolicy", "DELETE", "/buckets/{bucket}/policy"},
-    {"GetTableBucketPolicy", "GET", "/buckets/{bucket}/policy"},
-    {"PutTableBucketPolicy", "PUT", "/buckets/{bucket}/policy"},
     {"CompleteTableMigration", "POST", "/complete-table-migration"},
     {"GetTableMigration", "GET", "/get-table-migration"},
     {"ListTableMigrations", "GET", "/list-table-migrations"},
@@ -31,9 +28,6 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"DisassociateTableReplication", "PUT", "/table-replication/disassociate"},
     {"GetChannel", "GET", "/tables/channel"},
     {"PutRows", "POST", "/tables/rows"},
-    {"DeleteTablePolicy", "DELETE", "/tables/{bucket}/{namespace}/{name}/policy"},
-    {"GetTablePolicy", "GET", "/tables/{bucket}/{namespace}/{name}/policy"},
-    {"PutTablePolicy", "PUT", "/tables/{bucket}/{namespace}/{name}/policy"},
     {"UpdateTableMigration", "POST", "/update-table-migration"},
 });
 

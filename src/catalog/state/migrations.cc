@@ -3,6 +3,7 @@
 #include <array>
 
 #include "access/iam/schema.h"
+#include "access/policy/resource_policy_rows.h"
 #include "catalog/state/glue_schema.h"
 #include "catalog/state/grant_schema.h"
 #include "catalog/state/maintenance_schema.h"
@@ -122,7 +123,8 @@ CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
 constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema,  kMaintenanceSchema,   kTierSchema,
-                                    kGlueSchema, kQuerySchema,  kQueryOwnerSchema, access::iam::kSchema, kGrantSchema};
+                                    kGlueSchema, kQuerySchema,  kQueryOwnerSchema, access::iam::kSchema, kGrantSchema,
+                                    access::policy::kResourcePolicySchema};
 
 }  // namespace
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "access/policy/resource_policy_rows.h"
 #include "catalog/state/glue_rows.h"
 #include "platform/base/digest.h"
 #include "platform/base/error.h"
@@ -158,6 +159,7 @@ void Erase(db::Transaction& txn, const TableRecord& record) {
   CheckChanged(txn.Execute("DELETE FROM tables WHERE id = $1 AND revision = $2", {record.id, record.revision}), record);
   txn.Execute("DELETE FROM tags WHERE resource_id = $1", {record.id});
   txn.Execute("DELETE FROM settings WHERE resource_id = $1", {record.id});
+  access::policy::resource_policy_rows::Remove(txn, record.Arn().ToString());
 }
 
 void SwapPointer(db::Transaction& txn, TableRecord& record, bool file_exists) {

@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include "access/policy/policy_authorizer.h"
 #include "catalog/grants/rules.h"
 #include "catalog/grants/second_way.h"
+#include "catalog/resources.h"
 #include "catalog/warehouse.h"
 
 namespace firn::catalog {
@@ -35,6 +37,13 @@ std::optional<ResolvedBucket> Find(db::Transaction& txn, const std::string& buck
   return ResolvedBucket{row->Text(), row->Text()};
 }
 
+// What the addresses of all the objects that the use touches start with.
+std::string LocationOf(const access::Caller& caller, const objects::ObjectPath& path, ObjectUse use) {
+  const auto prefix = caller.facts.find("s3:prefix");
+  const bool by_prefix = use == ObjectUse::kList && prefix != caller.facts.end();
+  return "s3://" + path.bucket + "/" + (by_prefix ? prefix->second.at(0) : path.key);
+}
+
 }  // namespace
 
 access::Resource S3Resource(const objects::ObjectPath& path, const std::string& account) {
@@ -48,11 +57,10 @@ ResolvedBucket BucketResolver::Resolve(const access::Caller& caller, const objec
   const UseActions& actions = kActions.at(static_cast<size_t>(use));
   const TableRecord* owner = bucket->table ? &*bucket->table : nullptr;
   const grants::SecondWay way(context_, [&] { return grants::OpensObject(context_, caller, use, owner); });
-  if (bucket->table) {
-    way.Check(caller, actions.in_warehouse, bucket->table->Arn().AsResource());
-  } else {
-    way.Check(caller, actions.in_bucket, S3Resource(path, bucket->account));
-  }
+  access::Resource resource = bucket->table ? ResourceOf(*bucket->table) : S3Resource(path, bucket->account);
+  resource.facts[std::string(access::kLocationFact)] = {LocationOf(caller, path, use)};
+  if (!bucket->table) resource.facts["aws:RequestedRegion"] = {bucket->region};
+  way.Check(caller, bucket->table ? actions.in_warehouse : actions.in_bucket, resource);
   return std::move(*bucket);
 }
 

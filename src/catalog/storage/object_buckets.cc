@@ -2,24 +2,18 @@
 
 #include <mutex>
 
+#include "access/policy/resource_policy_rows.h"
+#include "catalog/resources.h"
 #include "catalog/storage/bucket_resolver.h"
 #include "catalog/warehouse.h"
 
 namespace firn::catalog {
-namespace {
-
-std::optional<std::string> OwnerOf(db::Transaction& txn, const std::string& bucket) {
-  std::optional<db::Row> row = txn.QueryOne("SELECT account FROM object_buckets WHERE name = $1", {bucket});
-  return row ? std::optional(row->Text()) : std::nullopt;
-}
-
-}  // namespace
 
 bool ObjectBuckets::Create(const access::Caller& caller, const std::string& name, const std::string& region) const {
   CheckObjectBucketName(name);
   context_.authorizer.Check(caller, "s3:CreateBucket", S3Resource({name}, caller.account));
   return context_.database.Write([&](db::Transaction& txn) {
-    const std::optional<std::string> owner = OwnerOf(txn, name);
+    const std::optional<std::string> owner = OwnerOfBucket(txn, name);
     if (owner && *owner != caller.account) Fail(Code::kAlreadyExists, "the bucket name {} is taken", name);
     if (owner) return false;
     // Tables outlive the bucket that they lay in, and would reach the files of its namesake.
@@ -36,15 +30,17 @@ bool ObjectBuckets::Create(const access::Caller& caller, const std::string& name
 void ObjectBuckets::Delete(const access::Caller& caller, const std::string& name) {
   if (IsWarehouseBucket(name)) Fail(Code::kAccessDenied, "a table's warehouse goes when the table is deleted");
   const std::scoped_lock lock(deletion_);
-  const auto owner = context_.database.Read([&](db::Transaction& txn) { return OwnerOf(txn, name); });
+  const auto owner = context_.database.Read([&](db::Transaction& txn) { return OwnerOfBucket(txn, name); });
   if (!owner) Fail(Code::kNoSuchBucket, "the bucket {} does not exist", Excerpt(name));
   context_.authorizer.Check(caller, "s3:DeleteBucket", S3Resource({name}, *owner));
   if (!context_.store.List({.bucket = name, .limit = 1}).entries.empty()) {
     Fail(Code::kNotEmpty, "the bucket {} is not empty", name);
   }
   for (const objects::Upload& upload : context_.store.ListUploads(name)) context_.store.AbortUpload(upload);
-  context_.database.Write(
-      [&](db::Transaction& txn) { txn.Execute("DELETE FROM object_buckets WHERE name = $1", {name}); });
+  context_.database.Write([&](db::Transaction& txn) {
+    txn.Execute("DELETE FROM object_buckets WHERE name = $1", {name});
+    access::policy::resource_policy_rows::Remove(txn, S3Resource({name}, *owner).arn);
+  });
 }
 
 Page<ObjectBucket> ObjectBuckets::List(const access::Caller& caller, const std::optional<std::string>& region,

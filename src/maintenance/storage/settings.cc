@@ -46,22 +46,22 @@ std::string StorageSettings::ReadEncryption(const Json& value) const {
 }
 
 StringMap StorageSettings::OfNewBucket(const Caller& caller, const BucketName& bucket, const Json& request) const {
-  return OfNew(caller, bucket, request, "s3tables:PutTableBucketStorageClass", "s3tables:PutTableBucketEncryption");
+  return OfNew(caller, {bucket}, request, "s3tables:PutTableBucketStorageClass", "s3tables:PutTableBucketEncryption");
 }
 
-StringMap StorageSettings::OfNewTable(const Caller& caller, const BucketName& bucket, const Json& request) const {
-  return OfNew(caller, bucket, request, "s3tables:PutTableStorageClass", "s3tables:PutTableEncryption");
+StringMap StorageSettings::OfNewTable(const Caller& caller, const TableName& table, const Json& request) const {
+  return OfNew(caller, table, request, "s3tables:PutTableStorageClass", "s3tables:PutTableEncryption");
 }
 
-StringMap StorageSettings::OfNew(const Caller& caller, const BucketName& bucket, const Json& request,
+StringMap StorageSettings::OfNew(const Caller& caller, const TableName& name, const Json& request,
                                  std::string_view class_action, std::string_view encryption_action) const {
   StringMap settings;
   if (const std::optional<Json> value = request.Find("storageClassConfiguration")) {
-    catalog_.finder.Authorize(caller, bucket, {class_action});
+    catalog_.finder.Authorize(caller, name, {class_action});
     settings.emplace(kStorageClass, ReadStorageClass(*value));
   }
   if (const std::optional<Json> value = request.Find("encryptionConfiguration")) {
-    catalog_.finder.Authorize(caller, bucket, {encryption_action});
+    catalog_.finder.Authorize(caller, name, {encryption_action});
     settings.emplace(kEncryption, ReadEncryption(*value));
   }
   return settings;

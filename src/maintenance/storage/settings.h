@@ -22,7 +22,7 @@ class StorageSettings {
 
   // The settings in a request to create a bucket, or a table in it, checked and as they are stored.
   StringMap OfNewBucket(const access::Caller& caller, const catalog::BucketName& bucket, const Json& request) const;
-  StringMap OfNewTable(const access::Caller& caller, const catalog::BucketName& bucket, const Json& request) const;
+  StringMap OfNewTable(const access::Caller& caller, const catalog::TableName& table, const Json& request) const;
 
   // A bucket's class and encryption are those of the tables that are created in it from now on.
   std::string StorageClass(const access::Caller& caller, const catalog::BucketName& bucket) const;
@@ -43,7 +43,7 @@ class StorageSettings {
   void DeleteMetrics(const access::Caller& caller, const catalog::BucketName& bucket) const;
 
  private:
-  StringMap OfNew(const access::Caller& caller, const catalog::BucketName& bucket, const Json& request,
+  StringMap OfNew(const access::Caller& caller, const catalog::TableName& name, const Json& request,
                   std::string_view class_action, std::string_view encryption_action) const;
   std::string ReadEncryption(const Json& value) const;
 

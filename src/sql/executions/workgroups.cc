@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "access/policy/request_keys.h"
 #include "catalog/state/tag_rows.h"
 #include "platform/aws/arn.h"
 #include "platform/base/json.h"
@@ -112,8 +113,9 @@ WorkGroup WorkGroups::Use(const access::Caller& caller, std::string_view action,
 }
 
 void WorkGroups::Create(const access::Caller& caller, WorkGroup group, const StringMap& tags) {
-  context_.authorizer.Check(caller, "athena:CreateWorkGroup", group.name.AsResource());
-  if (!tags.empty()) context_.authorizer.Check(caller, "athena:TagResource", group.name.AsResource());
+  const access::Caller tagging = access::policy::SettingTags(caller, tags);
+  context_.authorizer.Check(tagging, "athena:CreateWorkGroup", group.name.AsResource());
+  if (!tags.empty()) context_.authorizer.Check(tagging, "athena:TagResource", group.name.AsResource());
   group.created_at = context_.clock.Now();
   context_.database.Write([&](db::Transaction& txn) {
     if (Find(txn, group.name)) Fail(Code::kAlreadyExists, "WorkGroup {} is already created", group.name.name);
@@ -150,7 +152,7 @@ StringMap WorkGroups::Tags(const access::Caller& caller, const WorkGroupName& na
 }
 
 void WorkGroups::Tag(const access::Caller& caller, const WorkGroupName& name, const StringMap& tags) {
-  context_.authorizer.Check(caller, "athena:TagResource", name.AsResource());
+  context_.authorizer.Check(access::policy::SettingTags(caller, tags), "athena:TagResource", name.AsResource());
   context_.database.Write([&](db::Transaction& txn) {
     Require(txn, name);
     catalog::tag_rows::Merge(txn, name.Arn(), tags);
@@ -158,7 +160,7 @@ void WorkGroups::Tag(const access::Caller& caller, const WorkGroupName& name, co
 }
 
 void WorkGroups::Untag(const access::Caller& caller, const WorkGroupName& name, const std::vector<std::string>& keys) {
-  Use(caller, "athena:UntagResource", name);
+  Use(access::policy::RemovingTags(caller, keys), "athena:UntagResource", name);
   context_.database.Write([&](db::Transaction& txn) {
     for (const std::string& key : keys) catalog::tag_rows::Remove(txn, name.Arn(), key);
   });
