@@ -1,4 +1,5 @@
 #include "catalog/hosted_table.h"
+#include "iceberg/data/read/name_mapping.h"
 #include "iceberg/model/properties.h"
 #include "maintenance/expiry/records.h"
 #include "sql/statements/columns.h"
@@ -231,6 +232,14 @@ class Alteration {
   FieldId last_;
 };
 
+// That could show a hidden column under the name of another, so it is only for those who may read the files.
+bool ChangesNameMapping(const iceberg::Update& update) {
+  const std::string name(iceberg::kNameMappingProperty);
+  if (const auto* set = std::get_if<iceberg::SetProperties>(&update)) return set->values.contains(name);
+  const auto* removal = std::get_if<iceberg::RemoveProperties>(&update);
+  return removal != nullptr && std::ranges::count(removal->names, name) > 0;
+}
+
 // Without a database, the new name is in that of the old.
 void Rename(const Context& context, const Name& from, Name to) {
   const catalog::TableName old_name = context.Get(from, catalog::Kind::kTable, {"s3tables:RenameTable"}).name;
@@ -245,9 +254,11 @@ void Rename(const Context& context, const Name& from, Name to) {
 
 void Run(Context& context, const AlterTable& alter) {
   if (const auto* rename = std::get_if<RenameTable>(&alter.change)) return Rename(context, alter.name, rename->to);
-  const catalog::TableRecord record = context.Get(alter.name, catalog::Kind::kTable, catalog::kCommitActions);
+  const catalog::TableRecord record = context.Admit(alter.name, catalog::Kind::kTable, Use::kAlter).record;
   catalog::HostedTable(context.catalog, record, context.caller).CommitInTurn([&](const iceberg::TableMetadata& table) {
-    return iceberg::Change{.updates = std::visit(Alteration(table, alter.name.at), alter.change)};
+    Updates updates = std::visit(Alteration(table, alter.name.at), alter.change);
+    if (std::ranges::any_of(updates, ChangesNameMapping)) context.Find(alter.name, catalog::kLoadActions);
+    return iceberg::Change{.updates = std::move(updates)};
   });
 }
 

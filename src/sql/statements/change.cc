@@ -16,6 +16,9 @@ constexpr int kTriesBeforeHoldingOff = 2;
 // Other writers are made to wait only for a statement whose last try was this quick.
 constexpr Millis kQuickTry{5000};
 
+template <typename Body>
+constexpr Use kUseOf = std::is_same_v<Body, Delete> ? Use::kDelete : Use::kUpdate;
+
 size_t IndexOfTarget(const Plan& plan) {
   std::vector<size_t> found;
   for (size_t i = 0; i < plan.reads.size(); ++i) {
@@ -41,7 +44,7 @@ template <typename Body>
 void Try(Context& context, const Body& body, std::string_view operation, catalog::HostedTable& table,
          const catalog::TableId& id) {
   Planner planner(context);
-  const catalog::Pin& target = planner.Target(body.table);
+  const catalog::Pin& target = planner.Target(body.table, kUseOf<Body>);
   if (target.table.id != id) Refuse("ICEBERG_COMMIT_ERROR", {}, "The table was replaced while the statement ran");
   const iceberg::TableMetadata& metadata = target.version->metadata;
   const ChangeQuery query = QueryOf(body, context.Qualified(body.table), metadata);
@@ -72,7 +75,7 @@ void Try(Context& context, const Body& body, std::string_view operation, catalog
 // Running again is safe, as a try that failed has shown nothing to anybody.
 template <typename Body>
 void Change(Context& context, const Body& body, std::string_view operation) {
-  const catalog::TableRecord record = context.Get(body.table, catalog::Kind::kTable, catalog::kCommitActions);
+  const catalog::TableRecord record = context.Admit(body.table, catalog::Kind::kTable, kUseOf<Body>).record;
   catalog::HostedTable table(context.catalog, record, context.caller);
   bool holds_off = false;
   for (int tries = 1;; ++tries) {

@@ -28,6 +28,27 @@ auto AllPages(const ListPage& list) {
   return all;
 }
 
+// Nothing if neither a table nor a view has the name.
+template <typename Look>
+auto LookUp(const Context& context, const Name& name, const Look& look) {
+  const catalog::TableName table = context.TableOf(name);
+  try {
+    return std::optional(look(table));
+  } catch (const Error& error) {
+    if (error.code() == Code::kNoSuchTable || error.code() == Code::kNoSuchView) {
+      return std::optional<decltype(look(table))>();
+    }
+    if (error.code() != Code::kNoSuchBucket) throw;
+    Refuse("CATALOG_NOT_FOUND", name.at, "Catalog '{}' does not exist", Excerpt(context.Qualified(name).parts[0]));
+  }
+}
+
+void CheckKind(const Context& context, const Name& name, const TableRecord& record, Kind kind) {
+  if (record.kind == kind) return;
+  Refuse("NOT_SUPPORTED", name.at, "'{}' is a {}, and this statement needs a {}", TextOf(context.Qualified(name)),
+         AsciiLower(record.Noun()), AsciiLower(NounOf(kind)));
+}
+
 }  // namespace
 
 std::string TextOf(const Name& name) { return Join(name.parts, "."); }
@@ -69,24 +90,23 @@ catalog::TableName Context::TableOf(const Name& name) const {
 }
 
 std::optional<TableRecord> Context::Find(const Name& name, catalog::Actions actions) const {
-  const catalog::TableName table = TableOf(name);
-  try {
-    return catalog.finder.Table(caller, table, std::nullopt, actions);
-  } catch (const Error& error) {
-    if (error.code() == Code::kNoSuchTable || error.code() == Code::kNoSuchView) return std::nullopt;
-    if (error.code() != Code::kNoSuchBucket) throw;
-    Refuse("CATALOG_NOT_FOUND", name.at, "Catalog '{}' does not exist", Excerpt(Qualified(name).parts[0]));
-  }
+  return LookUp(*this, name, [&](const auto& table) { return catalog.finder.Table(caller, table, {}, actions); });
 }
 
 TableRecord Context::Get(const Name& name, Kind kind, catalog::Actions actions) const {
   std::optional<TableRecord> record = Find(name, actions);
   if (!record) RefuseAsAbsent(name, kind);
-  if (record->kind != kind) {
-    Refuse("NOT_SUPPORTED", name.at, "'{}' is a {}, and this statement needs a {}", TextOf(Qualified(name)),
-           AsciiLower(record->Noun()), AsciiLower(NounOf(kind)));
-  }
+  CheckKind(*this, name, *record, kind);
   return std::move(*record);
+}
+
+Admission Context::Admit(const Name& name, std::optional<Kind> kind, Use use) const {
+  std::optional<Admission> admission = LookUp(*this, name, [&](const catalog::TableName& table) {
+    return catalog::grants::Admit(catalog.context, catalog.finder, caller, table, std::nullopt, use);
+  });
+  if (!admission) RefuseAsAbsent(name, kind.value_or(Kind::kTable));
+  if (kind) CheckKind(*this, name, admission->record, *kind);
+  return std::move(*admission);
 }
 
 void Context::RefuseAsAbsent(const Name& name, Kind kind) const {

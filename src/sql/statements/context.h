@@ -4,9 +4,13 @@
 #include <vector>
 
 #include "catalog/catalog.h"
+#include "catalog/grants/admission.h"
 #include "sql/statements/statements.h"
 
 namespace firn::sql::statements {
+
+using catalog::grants::Admission;
+using catalog::grants::Use;
 
 inline constexpr std::string_view kInformationSchema = "information_schema";
 
@@ -21,6 +25,7 @@ struct Context {
   Instant now;
   std::vector<Expr> parameters;
   bool explains = false;  // It is to show its plan, and not to run.
+  bool filtered = false;  // It reads a table that the caller may see only a part of.
   Report report;
 
   // Fails if the statement is cancelled or out of time.
@@ -40,6 +45,8 @@ struct Context {
   std::optional<catalog::TableRecord> Find(const Name& name, catalog::Actions actions) const;
   // Refuses what is absent or of the other kind.
   catalog::TableRecord Get(const Name& name, catalog::Kind kind, catalog::Actions actions) const;
+  // Like Get, but a grant for just this use is enough. Without a kind, it takes either.
+  Admission Admit(const Name& name, std::optional<catalog::Kind> kind, Use use) const;
   [[noreturn]] void RefuseAsAbsent(const Name& name, catalog::Kind kind) const;
 
   // Ordered by name.

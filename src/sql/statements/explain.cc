@@ -103,7 +103,8 @@ std::vector<std::string> LinesOf(const Context& context, const Plan& plan) {
     }
     lines.push_back("Scan " + TextOf(use.name));
     lines.push_back("  Columns: " + (columns.empty() ? "none" : Join(columns, ", ")));
-    if (!read.table.system) DescribeFiles(context, use, read, lines);
+    if (read.table.cells) lines.emplace_back("  Limited by Lake Formation");
+    if (!read.table.system && !read.table.cells) DescribeFiles(context, use, read, lines);
   }
   if (lines.empty()) lines.emplace_back("No table is read");
   return lines;

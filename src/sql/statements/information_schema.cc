@@ -52,7 +52,7 @@ class Lister {
       if (!MayPass(filter, database, nullptr)) continue;
       parts.emplace_back([self = *this, filter, kind, write, database](Rows& rows) {
         std::vector<TableRecord> records;
-        UnlessUnreadable([&] { records = self.context_->List(self.bucket_, database, kind); });
+        UnlessUnreadable([&] { records = self.Probing().List(self.bucket_, database, kind); });
         for (const TableRecord& record : records) {
           self.context_->CheckGoesOn();
           if (MayPass(filter, database, &record.name.name)) UnlessUnreadable([&] { (self.*write)(record, rows); });
@@ -87,8 +87,12 @@ class Lister {
     if (record.kind == Kind::kView) {
       for (const RelationColumn& column : Load(record).columns) add(column.name, column.type.Name(), {});
     } else {
-      const auto version = context_->catalog.tables.Load(context_->caller, record.name).version;
+      catalog::Catalog& catalog = context_->catalog;
+      const Admission admission =
+          Admit(catalog.context, catalog.finder, Probing().caller, record.name, Kind::kTable, Use::kDescribe);
+      const auto version = catalog.versions.Current(admission.record);
       for (const iceberg::Field& field : version->metadata.CurrentSchema().fields) {
+        if (!admission.Shows(field.id)) continue;
         const std::optional<Type> type = FromIceberg(field.type);
         add(field.name, type ? type->Name() : DdlTypeOf(field.type), field);
       }
@@ -96,8 +100,15 @@ class Lister {
   }
 
  private:
+  // What a listing leaves out is no denial for the audit log.
+  Context Probing() const {
+    Context probing = *context_;
+    probing.caller.trail = nullptr;
+    return probing;
+  }
+
   Relation Load(const TableRecord& view) const {
-    return LoadView(*context_, {{catalog_, view.name.space, view.name.name}});
+    return LoadView(Probing(), {{catalog_, view.name.space, view.name.name}});
   }
 
   const Context* context_;

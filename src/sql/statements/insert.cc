@@ -8,7 +8,7 @@ namespace firn::sql::statements {
 
 void Run(Context& context, const Insert& insert) {
   Planner planner(context);
-  const catalog::Pin& target = planner.Target(insert.table);
+  const catalog::Pin& target = planner.Target(insert.table, Use::kInsert);
   const iceberg::TableMetadata& metadata = target.version->metadata;
   const std::vector<iceberg::Field>& fields = metadata.CurrentSchema().fields;
 

@@ -82,31 +82,32 @@ Planner::Planner(Context& context)
     : context_(context), job_(context.engine, context.session.stop, TimeLeft(context.session)) {}
 
 const catalog::Pin& Planner::Hold(const Name& name, const catalog::TableRecord& record) {
-  if (const auto held = pins_.find(name.parts); held != pins_.end()) return held->second;
-  return pins_.emplace(name.parts, context_.catalog.pins.Hold(record)).first->second;
+  const auto held = pins_.find(name.parts);
+  if (held == pins_.end()) return pins_.emplace(name.parts, context_.catalog.pins.Hold(record)).first->second;
+  // Rights on one table must not be used on another.
+  if (held->second.table.id != record.id) Fail(Code::kConflict, "'{}' was replaced meanwhile", TextOf(name));
+  return held->second;
 }
 
-const catalog::Pin& Planner::Target(const Name& name) {
+const catalog::Pin& Planner::Target(const Name& name, std::optional<Use> use) {
+  if (use) return Hold(context_.Qualified(name), context_.Admit(name, catalog::Kind::kTable, *use).record);
   return Hold(context_.Qualified(name), context_.Get(name, catalog::Kind::kTable, catalog::kCommitActions));
 }
 
 Relation Planner::Resolve(const Name& name, const AsOf& as_of) {
   if (name.parts[1] == kInformationSchema) return BindSystem(InformationTable(context_, name), name, as_of);
-  const size_t dollar = name.parts[2].find('$');
-  Name plain = name;
-  plain.parts[2] = name.parts[2].substr(0, dollar);
-  const std::optional<catalog::TableRecord> record = context_.Find(plain, catalog::kLoadActions);
-  if (!record) context_.RefuseAsAbsent(name, catalog::Kind::kTable);
-  if (record->kind == catalog::Kind::kView) {
-    if (dollar != std::string::npos) context_.RefuseAsAbsent(name, catalog::Kind::kTable);
-    if (as_of.index() > 0)
-      Refuse("NOT_SUPPORTED", name.at, "'{}' is a view, and has no earlier versions", TextOf(name));
-    views_.insert(name.parts);
-    return LoadView(context_, name);
+  if (const size_t dollar = name.parts[2].find('$'); dollar != std::string::npos) {
+    Name plain = name;
+    plain.parts[2].resize(dollar);
+    const std::optional<catalog::TableRecord> record = context_.Find(plain, catalog::kLoadActions);
+    if (!record || record->kind == catalog::Kind::kView) context_.RefuseAsAbsent(name, catalog::Kind::kTable);
+    return BindSystem(MetadataTable(context_, Hold(plain, *record), name.parts[2].substr(dollar + 1)), name, as_of);
   }
-  const catalog::Pin& pin = Hold(plain, *record);
-  if (dollar == std::string::npos) return BindTable(pin, name, as_of);
-  return BindSystem(MetadataTable(context_, pin, name.parts[2].substr(dollar + 1)), name, as_of);
+  const Admission admission = context_.Admit(name, std::nullopt, Use::kSelect);
+  if (admission.record.kind == catalog::Kind::kTable) return BindTable(admission, name, as_of);
+  if (as_of.index() > 0) Refuse("NOT_SUPPORTED", name.at, "'{}' is a view, and has no earlier versions", TextOf(name));
+  views_.insert(name.parts);
+  return LoadView(context_, name);
 }
 
 Relation Planner::BindSystem(std::optional<SystemTable> table, const Name& name, const AsOf& as_of) {
@@ -120,13 +121,15 @@ Relation Planner::BindSystem(std::optional<SystemTable> table, const Name& name,
   return relation;
 }
 
-Relation Planner::BindTable(const catalog::Pin& pin, const Name& name, const AsOf& as_of) {
+Relation Planner::BindTable(const Admission& admission, const Name& name, const AsOf& as_of) {
+  const catalog::Pin& pin = Hold(name, admission.record);
   Binding binding{.pin = &pin, .metadata = pin.version->metadata};
   try {
     if (as_of.index() > 0) Travel(binding, as_of);
   } catch (const Error& error) {
     Refuse("INVALID_ARGUMENTS", name.at, "{}: {}", TextOf(name), error.what());
   }
+  if (admission.cells || !admission.reads_files) return BindVisible(std::move(binding), admission, name);
   binding.fields = binding.metadata.CurrentSchema().fields;
   const size_t visible = binding.fields.size();
   std::ranges::move(HiddenFields(binding.metadata), std::back_inserter(binding.fields));
@@ -146,13 +149,17 @@ Relation Planner::Bind(Binding binding, size_t visible) {
   return relation;
 }
 
+QueryContext Planner::Given() {
+  return {.catalog = context_.CatalogName(),
+          .database = context_.DatabaseName(),
+          .user = context_.caller.arn,
+          .now = context_.now,
+          .parameters = context_.parameters,
+          .evaluate = [this](const std::string& select) { return job_.Evaluate(select); }};
+}
+
 Translated Planner::Translate(const Query& query, const iceberg::Schema* stored_as) {
-  QueryContext given{.catalog = context_.CatalogName(),
-                     .database = context_.DatabaseName(),
-                     .user = context_.caller.arn,
-                     .now = context_.now,
-                     .parameters = context_.parameters,
-                     .evaluate = [this](const std::string& select) { return job_.Evaluate(select); }};
+  QueryContext given = Given();
   if (stored_as != nullptr) {
     given.target_types.emplace();
     for (const iceberg::Field& field : stored_as->fields) given.target_types->push_back(TypeOf(field, query.at));
@@ -169,8 +176,8 @@ Plan Planner::Prepare(const Query& query, const iceberg::Schema* stored_as) {
   Plan plan{Translate(query, stored_as)};
   for (const TableRead& use : plan.query.reads) {
     const Binding& table = bindings_.at(use.handle);
-    plan.reads.push_back({table});
-    if (table.system) continue;
+    plan.reads.push_back(table.cells ? PrepareVisible(use, table) : Read{table});
+    if (table.system || table.cells) continue;
     plan.reads.back().files = job_.Plan(table.pin->table, table.metadata, {table.snapshot, use.filter});
   }
   context_.report.planning_time += std::chrono::round<Millis>(steady_clock::now() - began);
@@ -183,6 +190,7 @@ std::string Planner::Select(const TableRead& use, const Read& read) {
     SystemRows rows(job_, *table.system, use);
     return job_.Select(rows.schema(), rows);
   }
+  if (table.cells) return SelectVisible(use, read);
   iceberg::Schema projection;
   for (const size_t column : use.columns) projection.fields.push_back(table.fields[column]);
   return job_.Scan(table.pin->table, table.metadata, projection, read.files.tasks, use.filter);
@@ -192,11 +200,11 @@ std::unique_ptr<iceberg::BatchSource> Planner::Run(const Plan& plan, const icebe
   std::vector<std::string> selects;
   selects.reserve(plan.reads.size());
   for (size_t i = 0; i < plan.reads.size(); ++i) selects.push_back(Select(plan.query.reads[i], plan.reads[i]));
-  context_.report.bytes_scanned += job_.bytes_scanned();
+  context_.report.bytes_scanned += job_.bytes_scanned() - withheld_bytes_;
   if (const std::optional<int64_t> limit = context_.session.max_bytes_scanned; limit && job_.bytes_scanned() > *limit) {
     Refuse("EXCEEDED_SCAN_LIMIT", {},
-           "the query would scan {} bytes, and its workgroup's BytesScannedCutoffPerQuery is {}", job_.bytes_scanned(),
-           *limit);
+           "the query would scan {} bytes, and its workgroup's BytesScannedCutoffPerQuery is {}",
+           context_.filtered ? "more" : std::to_string(job_.bytes_scanned()), *limit);
   }
   const std::string text = plan.query.Text(selects);
   return schema != nullptr ? job_.Run(text, *schema) : job_.Run(text);

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "sql/cells/visible_cells.h"
 #include "sql/engine/engine.h"
 #include "sql/statements/system_table.h"
 
@@ -21,11 +22,13 @@ struct Binding {
   const catalog::Pin* pin = nullptr;
   iceberg::TableMetadata metadata;              // Its current schema is that of the time.
   std::optional<iceberg::SnapshotId> snapshot;  // Absent for the head.
+  std::optional<VisibleCells> cells;            // Unless the caller may read all of it.
 };
 
 struct Read {
   const Binding& table;
   iceberg::ScanPlan files;
+  std::optional<Translated> visible;  // With `cells`: what stands between the files and the query.
 };
 
 struct Plan {
@@ -38,8 +41,8 @@ class Planner final : public Relations {
  public:
   explicit Planner(Context& context);
 
-  // The table that the statement changes.
-  const catalog::Pin& Target(const Name& name);
+  // The table that the statement changes. Without a use, the caller needs the right to make any commit.
+  const catalog::Pin& Target(const Name& name, std::optional<Use> use = std::nullopt);
 
   // With `stored_as`, the result is converted as for storing it in these fields.
   Translated Translate(const Query& query, const iceberg::Schema* stored_as = nullptr);
@@ -57,14 +60,21 @@ class Planner final : public Relations {
   const catalog::Pin& Hold(const Name& name, const catalog::TableRecord& record);
   Relation Bind(Binding binding, size_t visible);
   Relation BindSystem(std::optional<SystemTable> table, const Name& name, const AsOf& as_of);
-  Relation BindTable(const catalog::Pin& pin, const Name& name, const AsOf& as_of);
+  Relation BindTable(const Admission& admission, const Name& name, const AsOf& as_of);
+  QueryContext Given();
   std::string Select(const TableRead& use, const Read& read);
+
+  // In filtered_reads.cc.
+  Relation BindVisible(Binding binding, const Admission& admission, const Name& name);
+  Read PrepareVisible(const TableRead& use, const Binding& table);
+  std::string SelectVisible(const TableRead& use, const Read& read);
 
   Context& context_;
   std::map<std::vector<std::string>, catalog::Pin> pins_;  // By qualified name.
   std::set<std::vector<std::string>> views_;
   std::deque<Binding> bindings_;  // By handle.
   Job job_;
+  int64_t withheld_bytes_ = 0;  // Those scanned behind filters, which would tell of hidden rows.
 };
 
 // The lines of EXPLAIN.

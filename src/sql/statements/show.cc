@@ -60,8 +60,7 @@ TableMetadata Load(const Context& context, const Name& name) {
 bool IsDerived(const Context& context, const Name& name) {
   const Name whole = context.Qualified(name);
   if (whole.parts[1] == kInformationSchema || whole.parts[2].find('$') != std::string::npos) return true;
-  const std::optional<catalog::TableRecord> record = context.Find(name, catalog::kLoadActions);
-  return record && record->kind == Kind::kView;
+  return context.Admit(name, std::nullopt, Use::kDescribe).record.kind == Kind::kView;
 }
 
 // In DDL's strings a backslash escapes too.
@@ -146,8 +145,10 @@ std::vector<ShownColumn> ColumnsOf(Context& context, const Name& name) {
       columns.push_back({column.name, column.type.Name()});
     return columns;
   }
-  const TableMetadata table = Load(context, name);
-  for (const iceberg::Field& field : table.CurrentSchema().fields) {
+  const Admission admission = context.Admit(name, Kind::kTable, Use::kDescribe);
+  const catalog::TableVersionPtr version = context.catalog.versions.Current(admission.record);
+  for (const iceberg::Field& field : version->metadata.CurrentSchema().fields) {
+    if (!admission.Shows(field.id)) continue;
     columns.push_back({field.name, DdlTypeOf(field.type), field.doc.value_or("")});
   }
   return columns;
@@ -196,6 +197,9 @@ void Run(Context& context, const Describe& describe) {
     Refuse("COLUMN_NOT_FOUND", describe.column->at, "Column '{}' does not exist", Excerpt(describe.column->text));
   }
   if (describe.column || IsDerived(context, describe.name)) return context.Print("col_name", lines);
+  if (!describe.formatted && !context.Admit(describe.name, Kind::kTable, Use::kDescribe).reads_files) {
+    return context.Print("col_name", lines);
+  }
 
   const TableMetadata table = Load(context, describe.name);
   DescribeLayout(table, lines);

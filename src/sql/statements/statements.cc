@@ -1,5 +1,6 @@
 #include "sql/statements/statements.h"
 
+#include "platform/base/log.h"
 #include "sql/statements/handlers.h"
 #include "sql/syntax/parser.h"
 
@@ -124,6 +125,17 @@ std::string_view NameOf(Code code) {
   }
 }
 
+// A failure to read a file may quote its name or its content, and either may hold hidden values.
+Error WithoutFiles(const Error& error) {
+  const auto [name, reason] = SplitOnce(error.what(), ':');
+  const bool may_quote =
+      name == "ICEBERG_BAD_DATA" || name == "ICEBERG_MISSING_DATA" || name == NameOf(Code::kInternal);
+  const bool may_name = name == "PERMISSION_DENIED" || name == "NOT_SUPPORTED";
+  if (!may_quote && !(may_name && reason.find("://") != std::string_view::npos)) return error;
+  Log(LogLevel::kWarning, "a filtered query cannot read its files").With("error", error.what());
+  return {error.code(), fmt::format("{}: The query cannot use its files; the server's log has the cause", name)};
+}
+
 struct Kinds {
   StatementKind operator()(const Query&) const { return {"DML", "SELECT"}; }
   StatementKind operator()(const Execute&) const { return {"DML", "SELECT"}; }
@@ -176,8 +188,9 @@ Report Run(const Services& services, const Session& session, const Statement& st
     context.CheckGoesOn();
     statements::Dispatch(context, statement);
   } catch (const Error& error) {
-    if (statements::StartsWithName(error.what())) throw;
-    throw error.Within(statements::NameOf(error.code()));
+    const Error named =
+        statements::StartsWithName(error.what()) ? error : error.Within(statements::NameOf(error.code()));
+    throw context.filtered ? statements::WithoutFiles(named) : Error(named);
   } catch (const std::exception& error) {
     Fail(Code::kInternal, "GENERIC_INTERNAL_ERROR: {}", error.what());
   }
