@@ -2,6 +2,7 @@
 
 #include "catalog/default_catalog.h"
 #include "catalog/grants/second_way.h"
+#include "catalog/purge_rights.h"
 #include "catalog/receipts.h"
 #include "catalog/resources.h"
 #include "catalog/state/bucket_rows.h"
@@ -90,6 +91,7 @@ void Tables::Rename(const access::Caller& caller, const TableName& from, const T
 TableRecord Tables::Drop(const access::Caller& caller, const TableName& name, Kind kind, State state,
                          const std::optional<std::string>& version_token) const {
   LockedTable table = finder_.Lock(finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
+  if (state == State::kPurged) CheckMayPurge(context_, caller, table.record);
   CheckVersionToken(table.record, version_token);
   const Instant now = context_.clock.Now();
   context_.database.Write([&](db::Transaction& txn) {

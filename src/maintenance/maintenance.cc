@@ -1,6 +1,7 @@
 #include "maintenance/maintenance.h"
 
 #include "catalog/default_catalog.h"
+#include "catalog/purge_rights.h"
 #include "maintenance/expiry/records.h"
 #include "maintenance/run_rows.h"
 #include "platform/base/random.h"
@@ -110,6 +111,7 @@ std::vector<Run> Maintenance::History(const access::Caller& caller, const catalo
 std::string Maintenance::Ask(const access::Caller& caller, const catalog::TableId& id, const Wishes& wishes) {
   const TableRecord table = wishes.purge ? catalog_.finder.TableEvenIfDropped(caller, id, {"s3tables:DeleteTable"})
                                          : catalog_.finder.TableEvenIfDropped(caller, id, catalog::kCommitActions);
+  if (wishes.purge) CheckMayPurge(catalog_.context, caller, table);
   if (wishes.purge && !table.dropped_at) {
     Fail(Code::kInvalid, "{} has not been dropped, so it cannot be purged", table.name.ToString());
   }

@@ -1,3 +1,4 @@
+#include "catalog/purge_rights.h"
 #include "sql/statements/handlers.h"
 
 namespace firn::sql::statements {
@@ -29,6 +30,7 @@ void DropContents(const Context& context, const catalog::BucketName& bucket, con
   const std::vector<catalog::TableRecord> records = context.List(bucket, database, std::nullopt);
   for (const catalog::TableRecord& record : records) {
     context.catalog.finder.TableEvenIfDropped(context.caller, record.id, kDropActions);
+    CheckMayPurge(context.catalog.context, context.caller, record);
   }
   for (const catalog::TableRecord& record : records) {
     context.CheckGoesOn();
