@@ -258,7 +258,8 @@ def test_policies_outlast_a_restart(own_server):
     own_server.client("s3").create_bucket(Bucket="files")
     holder, user = ordinary_bucket(own_server, "files"), make_user(own_server)
     holder.put(policy(holder.statement(allow, user.arn)))
-    own_server.restart()
+    own_server.stop()
+    own_server.start()
     assert holder.admits(user.keys)
 
 
