@@ -3,7 +3,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "iceberg/model/properties.h"
+#include "iceberg/model/bounded_property.h"
 #include "iceberg/ops/maintenance_mark.h"
 #include "platform/base/error.h"
 
@@ -19,12 +19,6 @@ constexpr Millis kTimeToFinish = std::chrono::hours(1);
 // Longer ages mean "never", and would overflow.
 constexpr int64_t kForeverMs = int64_t{1} << 53;
 
-int64_t Positive(const StringMap& properties, std::string_view name, int64_t fallback, int64_t lowest = 1) {
-  const int64_t value = property::Integer(properties, name, fallback);
-  if (value < lowest) Fail(Code::kInvalid, "the property {} must be at least {}", name, lowest);
-  return value;
-}
-
 class Planner {
  public:
   Planner(const iceberg::TableMetadata& table, const ExpiryOptions& options, Instant now)
@@ -33,10 +27,12 @@ class Planner {
         spare_ms_(options.age_was_asked_for ? 0 : kTimeToFinish.count()),
         max_age_ms_(options.age_was_asked_for
                         ? options.max_age.count()
-                        : Positive(table.properties, "history.expire.max-snapshot-age-ms", options.max_age.count(), 0)),
-        min_count_(Positive(table.properties, "history.expire.min-snapshots-to-keep", options.min_snapshots)),
-        max_count_(Positive(table.properties, kMaxSnapshotsProperty, INT64_MAX)),
-        max_ref_age_ms_(Positive(table.properties, "history.expire.max-ref-age-ms", kForeverMs)) {
+                        : property::AtLeast(0, table.properties, "history.expire.max-snapshot-age-ms",
+                                            options.max_age.count())),
+        min_count_(
+            property::AtLeast(1, table.properties, "history.expire.min-snapshots-to-keep", options.min_snapshots)),
+        max_count_(property::AtLeast(1, table.properties, kMaxSnapshotsProperty, INT64_MAX)),
+        max_ref_age_ms_(property::AtLeast(1, table.properties, "history.expire.max-ref-age-ms", kForeverMs)) {
     for (const Snapshot& snapshot : table.snapshots) by_id_.emplace(snapshot.id.value, &snapshot);
   }
 

@@ -10,6 +10,7 @@
 
 #include "sql/natives/calendar.h"
 #include "sql/natives/java_text.h"
+#include "sql/natives/time_text.h"
 
 namespace firn::sql {
 namespace {
@@ -35,9 +36,9 @@ const Array& As(const arrow::Array& array, const Type& type) {
 }
 
 void AppendDate(std::string& out, int64_t days) {
-  const Civil date = CivilOf(days);
-  if (date.year < 0 || date.year > 9999) out += date.year < 0 ? '-' : '+';
-  Append(out, "{:04}-{:02}-{:02}", std::abs(date.year), date.month, date.day);
+  constexpr int64_t kFirstDayOfYear10000 = 2'932'897;
+  if (days >= kFirstDayOfYear10000) out += '+';
+  out += natives::DateText(days);
 }
 
 // Clients need a fraction, and most fail on more than six digits, so those show only if they are not zero.
@@ -66,23 +67,8 @@ void AppendBytes(std::string& out, std::string_view bytes) {
   }
 }
 
-// Appends its sign, and returns its magnitude.
-uint64_t Unsigned(std::string& out, int64_t number) {
-  if (number < 0) out += '-';
-  return number < 0 ? -static_cast<uint64_t>(number) : static_cast<uint64_t>(number);
-}
-
-void AppendDays(std::string& out, int64_t signed_millis) {
-  constexpr uint64_t kMillisPerDay = kMicrosPerDay / kMicrosPerMilli;
-  const uint64_t millis = Unsigned(out, signed_millis);
-  Append(out, "{} ", millis / kMillisPerDay);
-  AppendTime(out, static_cast<int64_t>(millis % kMillisPerDay) * kMicrosPerMilli, 0, kMilliDigits);
-}
-
-void AppendMonths(std::string& out, int64_t signed_months) {
-  const uint64_t months = Unsigned(out, signed_months);
-  Append(out, "{}-{}", months / 12, months % 12);
-}
+void AppendDays(std::string& out, int64_t millis) { out += natives::DayIntervalText(millis); }
+void AppendMonths(std::string& out, int64_t months) { out += natives::MonthIntervalText(months); }
 
 template <typename Array, typename Function>
 Printer Each(const arrow::Array& array, const Type& type, Function append) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "iceberg/data/arrow_result.h"
-#include "iceberg/model/properties.h"
+#include "iceberg/model/bounded_property.h"
 #include "iceberg/model/value_text.h"
 
 namespace firn::iceberg {
@@ -21,12 +21,6 @@ constexpr std::string_view kColumnMetricsPrefix = "write.metadata.metrics.column
 constexpr std::string_view kMaxInferredMetrics = "write.metadata.metrics.max-inferred-column-defaults";
 constexpr std::string_view kEncryptionKey = "encryption.key-id";
 constexpr MetricsMode kUsualMetrics{16};
-
-int64_t Positive(const StringMap& properties, std::string_view name, int64_t fallback) {
-  const int64_t value = property::Integer(properties, name, fallback);
-  if (value <= 0) Fail(Code::kInvalid, "the property {} must be above 0, not {}", name, value);
-  return value;
-}
 
 arrow::Compression::type ReadCodec(const StringMap& properties) {
   using enum arrow::Compression::type;
@@ -107,15 +101,15 @@ ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vect
                                     const std::set<FieldId>& without_dictionary) {
   // A page's size is a 32-bit number in its header.
   const auto page_bytes = [&](std::string_view name, int64_t fallback) {
-    return std::min<int64_t>(Positive(properties, name, fallback), 1 << 30);
+    return std::min<int64_t>(property::AtLeast(1, properties, name, fallback), 1 << 30);
   };
   const arrow::Compression::type codec = ReadCodec(properties);
   parquet::WriterProperties::Builder encoding;
   encoding.compression(codec)
       ->data_pagesize(page_bytes("write.parquet.page-size-bytes", 1 << 20))
       ->dictionary_pagesize_limit(page_bytes("write.parquet.dict-size-bytes", 1 << 20))
-      ->max_rows_per_page(Positive(properties, "write.parquet.page-row-limit", 20'000))
-      ->max_row_group_length(Positive(properties, "write.parquet.row-group-limit", kRowGroupRows));
+      ->max_rows_per_page(property::AtLeast(1, properties, "write.parquet.page-row-limit", 20'000))
+      ->max_row_group_length(property::AtLeast(1, properties, "write.parquet.row-group-limit", kRowGroupRows));
   if (properties.contains(kCompressionLevel) && arrow::util::Codec::SupportsCompressionLevel(codec)) {
     encoding.compression_level(ReadLevel(properties, codec));
   }
@@ -128,8 +122,8 @@ ParquetSettings ReadParquetSettings(const StringMap& properties, const std::vect
         leaf.parquet_path, {.fpp = ReadProbability(properties, "write.parquet.bloom-filter-fpp.column." + leaf.name)});
   }
   return {.encoding = encoding.build(),
-          .target_file_bytes = Positive(properties, "write.target-file-size-bytes", 512 << 20),
-          .row_group_bytes = Positive(properties, "write.parquet.row-group-size-bytes", 128 << 20)};
+          .target_file_bytes = property::AtLeast(1, properties, "write.target-file-size-bytes", 512 << 20),
+          .row_group_bytes = property::AtLeast(1, properties, "write.parquet.row-group-size-bytes", 128 << 20)};
 }
 
 void CheckWritesPlainParquet(const StringMap& properties, std::string_view format_property) {
