@@ -4,6 +4,7 @@
 
 #include "catalog/default_catalog.h"
 #include "catalog/glue/hive_types.h"
+#include "catalog/glue/view_types.h"
 #include "catalog/state/setting_rows.h"
 #include "platform/base/encoding.h"
 #include "platform/base/json.h"
@@ -13,8 +14,6 @@ namespace firn::catalog {
 namespace {
 
 constexpr size_t kMaxAnnotationBytes = 256 << 10;
-// Of a view that SQL made: a JSON array of Trino's names.
-constexpr std::string_view kColumnTypesProperty = "firn.athena.column-types";
 
 // These are derived whenever the table is shown.
 StringMap OwnParameters(StringMap parameters) {
@@ -53,13 +52,6 @@ void AddMetadata(GlueTable& table, const TableVersion& version) {
   table.parameters.emplace(kPreviousMetadataParameter, metadata.metadata_log.back().metadata_file);
 }
 
-std::vector<std::string> TrinoTypesOf(const iceberg::ViewMetadata& view) {
-  const auto found = view.properties.find(kColumnTypesProperty);
-  if (found == view.properties.end()) return {};
-  const JsonDocument document(found->second);
-  return document.root().As<std::vector<std::string>>();
-}
-
 void AddView(GlueTable& table, const iceberg::ViewMetadata& view) {
   const iceberg::ViewVersion* version = view.FindVersion(view.current_version_id);
   if (version == nullptr) return;
@@ -69,7 +61,7 @@ void AddView(GlueTable& table, const iceberg::ViewMetadata& view) {
   }
   const auto trino = std::ranges::find(version->representations, "trino", &iceberg::ViewRepresentation::dialect);
   if (trino == version->representations.end()) return;
-  const std::vector<std::string> types = TrinoTypesOf(view);
+  const std::vector<std::string> types = ExactTypesOf(*version);
   JsonWriter out;
   out.BeginObject().Member("originalSql", trino->sql).Member("catalog", version->default_catalog);
   out.Member("schema", Join(version->default_namespace, ".")).BeginArray("columns");

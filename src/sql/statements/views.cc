@@ -1,7 +1,7 @@
 #include "sql/statements/views.h"
 
 #include "catalog/default_catalog.h"
-#include "platform/base/json.h"
+#include "catalog/glue/view_types.h"
 #include "platform/base/json_writer.h"
 #include "sql/statements/columns.h"
 #include "sql/statements/handlers.h"
@@ -13,18 +13,12 @@ namespace firn::sql::statements {
 namespace {
 
 constexpr std::string_view kDialect = "trino";
-// In a version's summary, as a JSON array. Iceberg's schema has fewer types.
-constexpr std::string_view kExactTypes = "firn.column-types";
 
 std::vector<RelationColumn> ColumnsOf(const iceberg::ViewMetadata& view, const iceberg::ViewVersion& version,
                                       Position at) {
   const iceberg::Schema* schema = view.schemas.FindLast([&](const auto& one) { return one.id == version.schema_id; });
   if (schema == nullptr) Fail(Code::kCorrupt, "the view lacks its schema {}", version.schema_id);
-  std::vector<std::string> exact;
-  if (const auto stored = version.summary.find(kExactTypes); stored != version.summary.end()) {
-    const JsonDocument types(stored->second);
-    exact = types.root().As<std::vector<std::string>>();
-  }
+  const std::vector<std::string> exact = catalog::ExactTypesOf(version);
   std::vector<RelationColumn> columns;
   for (const iceberg::Field& field : schema->fields) {
     const bool is_exact = exact.size() == schema->fields.size();
@@ -57,7 +51,8 @@ iceberg::ViewChange DefinitionOf(const Context& context, const CreateView& creat
   const iceberg::ViewVersion version{
       .timestamp_ms = EpochMillis(context.now),
       .schema_id = iceberg::SchemaId(iceberg::kLastAdded),
-      .summary = {{"engine-name", "firn"}, {std::string(kExactTypes), JsonWriter().Value(types).TakeText()}},
+      .summary = {{"engine-name", "firn"},
+                  {std::string(catalog::kExactTypesKey), JsonWriter().Value(types).TakeText()}},
       .representations = {{.type = "sql", .dialect = std::string(kDialect), .sql = create.text}},
       .default_catalog = context.CatalogName(),
       .default_namespace = {context.DatabaseName()}};
@@ -84,7 +79,7 @@ Relation LoadView(const Context& context, const Name& name) {
   }
   // Another engine knows the view's own catalog by a name of its own.
   std::string home = AsciiLower(version->default_catalog.value_or(""));
-  if (!version->summary.contains(kExactTypes)) home = AsciiLower(CatalogName(view_name.bucket));
+  if (!version->summary.contains(catalog::kExactTypesKey)) home = AsciiLower(CatalogName(view_name.bucket));
   return {.columns = ColumnsOf(view, *version, name.at),
           .view = ViewDefinition{text->sql.value(), home, AsciiLower(Join(version->default_namespace, "."))}};
 }

@@ -1,5 +1,8 @@
 """CREATE, ALTER, DROP, SHOW and DESCRIBE."""
 
+import base64
+import json
+
 import pytest
 
 from support.athena import Athena
@@ -136,6 +139,13 @@ def test_databases(athena):
     for _ in range(2):
         athena.run("DROP DATABASE IF EXISTS sales_eu CASCADE")
     assert athena.lines("SHOW DATABASES") == ["shop"]
+
+
+def test_glue_shows_a_view_with_trinos_types(athena, server):
+    athena.run("CREATE VIEW v AS SELECT 1 a, 'tea' b, ARRAY[TINYINT '1'] c")
+    view = server.client("glue").get_table(CatalogId=athena.catalog, DatabaseName="shop", Name="v")["Table"]
+    shown = json.loads(base64.b64decode(view["ViewOriginalText"].split()[3]))
+    assert [column["type"] for column in shown["columns"]] == ["integer", "varchar(3)", "array(tinyint)"]
 
 
 def test_views(athena):
