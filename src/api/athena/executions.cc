@@ -90,34 +90,14 @@ void GetQueryExecution(const Call& call, JsonWriter& out) {
 }
 
 void BatchGetQueryExecution(const Call& call, JsonWriter& out) {
-  call.body.AllowOnly({"QueryExecutionIds"});
-  std::vector<std::pair<std::string, Error>> failures;
-  out.BeginArray("QueryExecutions");
-  for (const Json& item : BoundedItems(call.body.At("QueryExecutionIds"), kMaxListed)) {
-    const std::string id = BoundedText(item, 1, 128);
-    try {
-      WriteExecution(call, call.executions.Find(call.caller, "athena:BatchGetQueryExecution", id), out);
-    } catch (const Error& error) {
-      if (error.code() != Code::kInvalid && error.code() != Code::kAccessDenied) throw;
-      failures.emplace_back(id, error);
-    }
-  }
-  out.EndArray().BeginArray("UnprocessedQueryExecutionIds");
-  for (const auto& [id, error] : failures) {
-    out.BeginObject().Member("QueryExecutionId", id).Member("ErrorMessage", error.what());
-    out.Member("ErrorCode", error.code() == Code::kInvalid ? "INVALID_INPUT" : "ACCESS_DENIED").EndObject();
-  }
-  out.EndArray();
+  WriteBatch(call, {"QueryExecutionId", "QueryExecutions"}, out, [&](const std::string& id) {
+    WriteExecution(call, call.executions.Find(call.caller, "athena:BatchGetQueryExecution", id), out);
+  });
 }
 
 void ListQueryExecutions(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"WorkGroup", "NextToken", "MaxResults"});
-  // Only here does the model allow 0, which asks for no particular size.
-  const bool unsized = call.body.Optional<int64_t>("MaxResults") == 0;
-  const catalog::PageRequest request =
-      unsized ? catalog::PageRequest{.token = call.body.GetOr<std::string>("NextToken"), .limit = kMaxListed}
-              : call.Paging();
-  const auto page = call.executions.List(call.caller, call.WorkGroup(), request);
+  const auto page = call.executions.List(call.caller, call.WorkGroup(), call.PagingOfIds());
   out.Member("QueryExecutionIds", page.items).Member("NextToken", page.next_token);
 }
 

@@ -21,6 +21,11 @@ catalog::PageRequest Call::Paging(int64_t most) const {
           .limit = static_cast<size_t>(limit ? json_rpc::BoundedInteger(*limit, 1, most) : most)};
 }
 
+catalog::PageRequest Call::PagingOfIds() const {
+  if (body.Optional<int64_t>("MaxResults") != 0) return Paging();
+  return {.token = body.GetOr<std::string>("NextToken"), .limit = kMaxListed};
+}
+
 std::optional<std::string> OptionalText(const Json& object, std::string_view key, size_t fewest, size_t most) {
   const std::optional<Json> member = object.Find(key);
   return member ? std::optional(json_rpc::BoundedText(*member, fewest, most)) : std::nullopt;
@@ -30,6 +35,29 @@ std::vector<Json> BoundedItems(const Json& list, size_t most) {
   std::vector<Json> items = list.Items();
   if (items.empty() || items.size() > most) list.Reject(fmt::format("must have from 1 to {} items", most));
   return items;
+}
+
+void WriteBatch(const Call& call, BatchNames names, JsonWriter& out,
+                const std::function<void(const std::string& id)>& write) {
+  const std::string ids = fmt::format("{}s", names.id);
+  call.body.AllowOnly({ids});
+  std::vector<std::pair<std::string, Error>> failures;
+  out.BeginArray(names.found);
+  for (const Json& item : BoundedItems(call.body.At(ids), kMaxListed)) {
+    const std::string id = json_rpc::BoundedText(item, 1, 128);
+    try {
+      write(id);
+    } catch (const Error& error) {
+      if (error.code() != Code::kInvalid && error.code() != Code::kAccessDenied) throw;
+      failures.emplace_back(id, error);
+    }
+  }
+  out.EndArray().BeginArray("Unprocessed" + ids);
+  for (const auto& [id, error] : failures) {
+    out.BeginObject().Member(names.id, id).Member("ErrorMessage", error.what());
+    out.Member("ErrorCode", error.code() == Code::kInvalid ? "INVALID_INPUT" : "ACCESS_DENIED").EndObject();
+  }
+  out.EndArray();
 }
 
 void RefuseMembers(const Json& object, std::initializer_list<std::string_view> keys) {

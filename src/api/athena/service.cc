@@ -6,7 +6,8 @@ namespace firn::api::athena {
 namespace {
 
 json_rpc::OperationLists<Call> Lists() {
-  return {ExecutionOperations(), MetadataOperations(), PreparedStatementOperations(), WorkGroupOperations()};
+  return {ExecutionOperations(), MetadataOperations(), NamedQueryOperations(), PreparedStatementOperations(),
+          WorkGroupOperations()};
 }
 
 }  // namespace

@@ -122,9 +122,18 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 )sql";
 
-constexpr std::array kMigrations = {kCatalog,    jobs::kSchema, kReferenceSchema,  kMaintenanceSchema,   kTierSchema,
-                                    kGlueSchema, kQuerySchema,  kQueryOwnerSchema, access::iam::kSchema, kGrantSchema,
-                                    access::policy::kResourcePolicySchema};
+constexpr std::array kMigrations = {kCatalog,
+                                    jobs::kSchema,
+                                    kReferenceSchema,
+                                    kMaintenanceSchema,
+                                    kTierSchema,
+                                    kGlueSchema,
+                                    kQuerySchema,
+                                    kQueryOwnerSchema,
+                                    access::iam::kSchema,
+                                    kGrantSchema,
+                                    access::policy::kResourcePolicySchema,
+                                    kNamedQuerySchema};
 
 }  // namespace
 

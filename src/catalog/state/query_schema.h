@@ -45,4 +45,19 @@ ALTER TABLE executions ADD COLUMN owner TEXT NOT NULL DEFAULT '';
 CREATE INDEX executions_by_owner ON executions (workgroup, owner, serial);
 )sql";
 
+inline constexpr std::string_view kNamedQuerySchema = R"sql(
+-- The fingerprint is that of the request which carried the token.
+CREATE TABLE named_queries (
+  id TEXT PRIMARY KEY,
+  workgroup TEXT NOT NULL,
+  token TEXT NOT NULL UNIQUE,
+  fingerprint TEXT NOT NULL,
+  name TEXT NOT NULL,
+  description TEXT,
+  database_name TEXT NOT NULL,
+  text TEXT NOT NULL
+);
+CREATE INDEX named_queries_by_workgroup ON named_queries (workgroup, id);
+)sql";
+
 }  // namespace firn::catalog

@@ -5,6 +5,7 @@
 #include "platform/base/digest.h"
 #include "platform/base/json_writer.h"
 #include "platform/base/random.h"
+#include "sql/executions/named_queries.h"
 #include "sql/executions/output_files.h"
 #include "sql/executions/owner.h"
 #include "sql/executions/queue.h"
@@ -190,7 +191,7 @@ void Executions::DeleteWorkGroup(const access::Caller& caller, const WorkGroupNa
   workgroups_.Use(caller, "athena:DeleteWorkGroup", group);
   if (group.name == kPrimaryWorkGroup) Fail(Code::kInvalid, "the primary workgroup cannot be deleted");
   history_.Forget(group, [&](db::Transaction& txn, int64_t executions) {
-    if (!recursive && executions + PreparedStatements::Count(txn, group) > 0) {
+    if (!recursive && executions + PreparedStatements::Count(txn, group) + NamedQueries::Count(txn, group) > 0) {
       Fail(Code::kNotEmpty, "WorkGroup {} is not empty; RecursiveDeleteOption deletes it with its contents",
            group.name);
     }

@@ -55,7 +55,7 @@ class Executions {
   // Fails with kInvalid unless its result is still stored.
   ResultReader OpenResult(const Execution& execution, ResultReader::Place start) const;
 
-  // Only with `recursive` does it delete one that has prepared statements or executions.
+  // Only with `recursive` does it delete one that has prepared statements, named queries or executions.
   void DeleteWorkGroup(const access::Caller& caller, const WorkGroupName& group, bool recursive);
 
   // Refuses new statements, lets the accepted ones go on for a while, and then fails them.

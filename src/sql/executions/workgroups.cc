@@ -170,6 +170,7 @@ void WorkGroups::Erase(db::Transaction& txn, const WorkGroupName& name) {
   txn.Execute("DELETE FROM workgroups WHERE arn = $1", {name.Arn()});
   txn.Execute("DELETE FROM tags WHERE resource_id = $1", {name.Arn()});
   txn.Execute("DELETE FROM prepared_statements WHERE workgroup = $1", {name.Arn()});
+  txn.Execute("DELETE FROM named_queries WHERE workgroup = $1", {name.Arn()});
 }
 
 }  // namespace firn::sql

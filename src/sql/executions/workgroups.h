@@ -72,7 +72,7 @@ class WorkGroups {
   void Tag(const access::Caller& caller, const WorkGroupName& name, const StringMap& tags);
   void Untag(const access::Caller& caller, const WorkGroupName& name, const std::vector<std::string>& keys);
 
-  // Takes its tags and prepared statements along.
+  // Takes its tags, prepared statements and named queries along.
   static void Erase(db::Transaction& txn, const WorkGroupName& name);
   // Fails with kInvalid if there is none.
   static WorkGroup Require(db::Transaction& txn, const WorkGroupName& name);

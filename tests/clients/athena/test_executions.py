@@ -89,8 +89,8 @@ def test_a_bad_request_is_refused_at_once(client, request_members, complaint):
 
 
 def test_other_operations_are_refused_by_name(client):
-    with refused("InvalidRequestException", "ListNamedQueries is not implemented"):
-        client.list_named_queries()
+    with refused("InvalidRequestException", "ListCapacityReservations is not implemented"):
+        client.list_capacity_reservations()
 
 
 def test_a_wrong_key_is_refused(server):
