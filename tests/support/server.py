@@ -5,6 +5,7 @@ import json
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import boto3
@@ -65,6 +66,11 @@ class Server:
 
     def log(self):
         return [json.loads(line) for line in self.log_file.read_text().splitlines()]
+
+    def change_database(self, script):
+        """In its own process, because SQLite needs a newer C++ library than the one that PyArrow has loaded here."""
+        program = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=60).executescript(sys.argv[2])"
+        subprocess.run([sys.executable, "-c", program, self.data / "firn.db", script], check=True)
 
     def client(self, service, region=REGION, keys=(KEY_ID, SECRET), verify=None, **config):
         """A boto3 client that does not retry. Temporary keys have their session token as a third part."""

@@ -1,5 +1,8 @@
 """The processes in which a server runs DuckDB."""
 
+import os
+import signal
+from contextlib import contextmanager
 from pathlib import Path
 
 from support.checks import eventually
@@ -25,3 +28,22 @@ def busy_worker(server):
     ticks = int(status_of(worker)[11])
     eventually(lambda: int(status_of(worker)[11]) > ticks + 10)
     return worker
+
+
+@contextmanager
+def paused_statement(server, athena, sql):
+    """Gives the id of a statement that has chosen its files, and reads none until the block ends."""
+    athena.run("SELECT 1")
+    idle = workers(server)
+    for worker in idle:
+        os.kill(worker, signal.SIGSTOP)
+    try:
+        execution_id = athena.start(sql)
+        [link, *_] = eventually(lambda: list(server.data.glob("scratch/*/input/*")))
+        for worker in idle:
+            if Path(f"/proc/{worker}/cwd").resolve() != link.parents[1].resolve():
+                os.kill(worker, signal.SIGCONT)
+        yield execution_id
+    finally:
+        for worker in filter(status_of, idle):
+            os.kill(worker, signal.SIGCONT)

@@ -73,6 +73,8 @@ def test_a_statement_that_would_scan_past_the_cutoff_fails(athena, client, workg
     athena.run(f"CREATE TABLE t AS SELECT x, random() AS noise FROM {numbers} a(x), {numbers} b(y)")
     update(client, workgroup, BytesScannedCutoffPerQuery=10_000_000)
     assert athena.error("SELECT min(noise) FROM t", WorkGroup=workgroup).startswith("EXCEEDED_SCAN_LIMIT")
+    assert athena.error("DELETE FROM t WHERE noise < 0.5", WorkGroup=workgroup).startswith("EXCEEDED_SCAN_LIMIT")
+    assert athena.value("SELECT count(*) FROM t") == 1200 * 1200
     assert athena.value("SELECT max(x) FROM t", WorkGroup=workgroup) == 1200
     update(client, workgroup, RemoveBytesScannedCutoffPerQuery=True)
     assert athena.value("SELECT min(noise) FROM t", WorkGroup=workgroup) >= 0

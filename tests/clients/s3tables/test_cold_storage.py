@@ -5,7 +5,6 @@ import os
 import random
 import shutil
 import subprocess
-import sys
 import time
 
 import pyarrow as pa
@@ -18,6 +17,7 @@ from support.s3_process import refusal_to_serve
 from support.server import Server
 from support.table_commands import Commands, scan_ids
 from support.wire import Request
+from support.workers import paused_statement
 
 TIERING = {"storageClass": "INTELLIGENT_TIERING"}
 IDS = sorted(random.Random(1).sample(range(2**62), 40_000))
@@ -61,9 +61,7 @@ def cold_file(tiered_server, cold, table):
     assert tiered_server.stop() == 0
     [file] = data_files(tiered_server.data)
     os.utime(file, (time.time() - 40 * 86_400,) * 2)
-    # In its own process, because SQLite needs a newer C++ library than the one that PyArrow has loaded here.
-    hurry = "UPDATE jobs SET kind = 'tiering', ready_at = 0 WHERE kind = 'review'"
-    subprocess.run([sys.executable, "-m", "sqlite3", tiered_server.data / "firn.db", hurry], check=True)
+    tiered_server.change_database("UPDATE jobs SET kind = 'tiering', ready_at = 0 WHERE kind = 'review'")
     tiered_server.flags = [*tiered_server.flags, "--automatic-maintenance", "true"]
     tiered_server.start()
     eventually(lambda: not file.exists())
@@ -109,6 +107,14 @@ def test_a_query_reads_a_cold_file_and_that_brings_it_back(tiered_server, cold, 
     assert athena.rows("SELECT count(id), max(id) FROM orders") == [(len(IDS), IDS[-1])]
     eventually(lambda: not data_files(cold))
     assert athena.rows("SELECT count(id), max(id) FROM orders") == [(len(IDS), IDS[-1])]
+
+
+def test_a_running_query_keeps_a_file_that_moves(tiered_server, cold, cold_file):
+    athena = Athena.in_bucket(tiered_server, tiered_server.lake)
+    with paused_statement(tiered_server, athena, "SELECT count(id), max(id) FROM orders") as query:
+        eventually(lambda: not data_files(cold))
+        assert athena.state(query) == "RUNNING"
+    assert athena.result(query).rows == [(len(IDS), IDS[-1])]
 
 
 def test_a_start_without_the_cold_files_is_refused(tiered_server, tmp_path, cold, table, cold_file):

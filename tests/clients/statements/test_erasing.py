@@ -7,6 +7,10 @@ import pyarrow.parquet as pq
 import pytest
 from pyiceberg.avro.file import AvroFile
 
+from support.athena import Athena
+from support.checks import eventually
+from support.rest import Rest
+from support.workers import paused_statement
 from support.writing import live_files, rows_of
 
 OPTIMIZE = "OPTIMIZE t REWRITE DATA USING BIN_PACK"
@@ -94,3 +98,38 @@ def test_optimize_takes_only_the_files_that_where_chooses(athena, catalog):
     athena.run("ALTER TABLE t UNSET TBLPROPERTIES ('optimize_rewrite_min_data_file_size_bytes')")
     athena.run(OPTIMIZE)
     assert cities() == ["", "a b"]
+
+
+def test_a_running_query_keeps_its_files_through_vacuum(own_server):
+    athena = Athena.in_bucket(own_server, Rest.in_new_bucket(own_server).arn)
+    athena.run(f"CREATE TABLE t (id int) TBLPROPERTIES ({AT_ONCE})")
+    athena.run("INSERT INTO t VALUES 1, 2, 4")
+    [file] = own_server.data.glob("objects/**/*.parquet")
+    with paused_statement(own_server, athena, "SELECT sum(id) FROM t") as query:
+        athena.run("DELETE FROM t WHERE id = 2")
+        athena.run(OPTIMIZE)
+        assert any("wait for a running query" in line for line in athena.lines("VACUUM t"))
+        assert file.exists()
+    assert athena.result(query).rows == [(7,)]
+    athena.run("VACUUM t")
+    assert not file.exists()
+    assert athena.value("SELECT sum(id) FROM t") == 5
+
+
+def test_maintenance_that_is_cancelled_before_its_turn_never_runs(own_server):
+    athena = Athena.in_bucket(own_server, Rest.in_new_bucket(own_server).arn)
+    athena.run(f"CREATE TABLE t (id int) TBLPROPERTIES ({AT_ONCE})")
+    for number in range(2):
+        athena.run(f"INSERT INTO t VALUES {number}")
+    own_server.change_database(f"INSERT INTO jobs SELECT id, 'other', {2**50}, 'held', NULL, 0 FROM tables")
+    for sql in (OPTIMIZE, "VACUUM t"):
+        waiting = athena.start(sql)
+        eventually(lambda waiting=waiting: athena.state(waiting) == "RUNNING")
+        athena.client.stop_query_execution(QueryExecutionId=waiting)
+        assert athena.wait(waiting)["Status"]["State"] == "CANCELLED"
+    own_server.change_database("DELETE FROM jobs WHERE kind = 'other'")
+
+    # Requests are served in order, so these show that the earlier ones did nothing.
+    assert athena.lines("VACUUM t")[0] == "Expired 1 snapshots"
+    assert athena.lines(OPTIMIZE)[0].startswith("Replaced 2 files")
+    assert athena.rows("SELECT * FROM t ORDER BY id") == [(0,), (1,)]
