@@ -29,6 +29,10 @@ def test_a_row_that_is_left_out_fails_no_cast_division_or_subscript(athena):
         assert athena.value(f"SELECT count(TRY({risky})) FROM t") == 6000
         assert athena.value(f"SELECT count(IF(n > 0, {risky})) FROM t") == 6000
         assert athena.value(f"SELECT count(*) FROM t WHERE n <> 0 AND {risky} > 0") == 6000
+        assert athena.value(f"SELECT count(*) FROM t WHERE NOT (n <> 0 AND {risky} > 0)") == 3000
+        assert athena.value(f"SELECT count(*) FILTER (WHERE n <> 0 AND {risky} > 0) FROM t") == 6000
+        counts = f"count_if(n <> 0 AND {risky} > 0), count_if(n = 0 OR {risky} < 0)"
+        assert athena.rows(f"SELECT {counts} FROM t") == [(6000, 3000)]
 
 
 def test_try_gives_null_for_the_recorded_errors_of_the_kinds_that_it_catches(athena):
@@ -88,3 +92,33 @@ def test_lambdas_that_are_typed_again_and_again_are_refused(athena):
     for _ in range(25):
         body = f"reduce(ARRAY[1e0], 0, (s, x) -> {body}, s -> s)"
     assert athena.error(f"SELECT {body}").startswith("QUERY_TEXT_TOO_LARGE")
+
+
+def nested(form, innermost, levels):
+    for _ in range(levels):
+        innermost = form.format(innermost)
+    return innermost
+
+
+# Each level repeats its comparator.
+DOUBLED_TEXT = nested("array_sort(ARRAY[1], (a, b) -> {})[1]", "0", 12)
+
+
+@pytest.mark.parametrize(
+    ("expression", "cause"),
+    [
+        pytest.param(nested("any_match(ARRAY[ROW(x, x)], x -> {})", "true", 40), "a type has more", id="wide type"),
+        pytest.param(nested(f"any_match({nested('ARRAY[{}]', 'x', 100)}, x -> {{}})", "x = x", 60), "deep", id="deep"),
+        pytest.param(f"ARRAY[{', '.join([DOUBLED_TEXT] * 500)}]", "too large", id="long text"),
+        pytest.param(", ".join([f"typeof({DOUBLED_TEXT})"] * 500), "exceeds 128 MiB", id="discarded text"),
+    ],
+)
+def test_a_short_expression_cannot_exhaust_the_server(athena, expression, cause):
+    assert cause in athena.error(f"SELECT {expression} FROM (VALUES 1) t(x)")
+
+
+def test_multimap_agg_takes_many_keys(athena):
+    """Work that grew with the keys times the rows would pass the query's memory."""
+    pairs = "SELECT a * 1000 + b / 2 AS k, b FROM UNNEST(sequence(1, 200)) t(a), UNNEST(sequence(0, 999)) u(b)"
+    summary = f"SELECT cardinality(m), array_sort(m[7001]) FROM (SELECT multimap_agg(k, b) AS m FROM ({pairs}))"
+    assert athena.rows(summary) == [(100_000, "[2, 3]")]

@@ -71,10 +71,10 @@ std::string AsArgument(const Typed& key, const Call& call, Position at) {
   Refuse("EXPRESSION_NOT_IN_DISTINCT", at, "With DISTINCT, an aggregate can be ordered only by its arguments");
 }
 
-std::string OrderClause(const CallClauses& clauses, const Call& call, Scope& input) {
+std::string OrderClause(const CallClauses& clauses, const Call& call, ExpressionTyper& typer) {
   std::vector<std::string> keys;
   for (const SortKey& key : clauses.order_by) {
-    const Typed value = TypeExpression(key.value, input);
+    const Typed value = typer.Value(key.value);
     if (!value.type.IsOrderable()) {
       Refuse("TYPE_MISMATCH", key.value.at, "Values of type {} have no order", value.type.Name());
     }
@@ -112,8 +112,7 @@ Typed ExpressionTyper::ScalarCall(const Expr& expr) {
 Typed ExpressionTyper::GroupCall(const Expr& expr) {
   if (!parameters_.empty()) Refuse("EXPRESSION_NOT_SCALAR", expr.at, "A lambda cannot hold the function {}", expr.text);
   const CallClauses& clauses = ClausesOf(expr);
-  Scope& input = scope_.InputOf(expr);
-  ExpressionTyper typer(input);
+  ExpressionTyper typer(scope_.InputOf(expr));
   Resolved resolved = Resolve(expr.text, typer.Arguments(expr), expr.at);
   for (Argument& argument : resolved.call.arguments) {
     if (clauses.distinct || clauses.over) argument.quick_sql.clear();
@@ -121,7 +120,7 @@ Typed ExpressionTyper::GroupCall(const Expr& expr) {
       Refuse("NOT_SUPPORTED", expr.at, "DISTINCT is not supported for maps");
     }
   }
-  std::string inside = OrderClause(clauses, resolved.call, input);
+  std::string inside = OrderClause(clauses, resolved.call, typer);
   if (clauses.nulls == Nulls::kIgnore) inside += " IGNORE NULLS";
   const std::string after = clauses.filter ? fmt::format(" FILTER (WHERE {})", typer.Condition(*clauses.filter).sql)
                                            : WindowClause(expr, scope_);
@@ -129,6 +128,7 @@ Typed ExpressionTyper::GroupCall(const Expr& expr) {
     const bool distinct = clauses.distinct && !arguments.starts_with("DISTINCT");
     return fmt::format("({}({}{}{}){})", name, distinct ? "DISTINCT " : "", arguments, inside, after);
   };
+  work_ += typer.work_;
   return scope_.Computed(expr, Apply(resolved));
 }
 

@@ -9,12 +9,18 @@
 
 namespace firn::sql {
 
+// The type and all those within it. Refuses one that is too deep or too wide to work with.
+size_t CountTypes(const Type& type, Position at);
+
 // Types one expression. typer.cc has its forms of syntax, and calls.cc its calls and lambdas.
 class ExpressionTyper {
  public:
-  explicit ExpressionTyper(Scope& scope) : scope_(scope) {}
+  // The filter, if any, is an expression that only chooses rows, as a WHERE does.
+  explicit ExpressionTyper(Scope& scope, const Expr* filter = nullptr) : scope_(scope), filter_(filter) {}
 
   Typed Value(const Expr& expr);
+  // The time and memory that it took so far, in about bytes.
+  size_t work() const { return work_; }
 
  private:
   struct Parameter {
@@ -24,10 +30,12 @@ class ExpressionTyper {
 
   // As Value, but a timestamp's zone may be known only at run time.
   Typed AnyZone(const Expr& expr);
+  // As AnyZone, where each of the value's types counts as so much work.
+  Typed Counted(const Expr& expr, size_t work_per_type);
   std::vector<Typed> Operands(const Expr& parent);
   std::optional<Typed> FromScope(const Expr& expr);
   Typed Compute(const Expr& expr);
-  Typed Condition(const Expr& expr);
+  Typed Condition(const Expr& expr, bool is_filter = false);
 
   Typed Variable(const Expr& identifier);
   Typed Field(const Expr& expr);
@@ -49,10 +57,12 @@ class ExpressionTyper {
   Typed Lifted(Typed value);
 
   Scope& scope_;
+  const Expr* filter_;
   std::vector<Parameter> parameters_;  // Of the enclosing lambdas, the innermost last.
   std::optional<Variables> lifted_;    // Present within a call that has a lambda, or within TRY.
   int lifting_depth_ = 0;
   int steps_ = 0;
+  size_t work_ = 0;
 };
 
 }  // namespace firn::sql

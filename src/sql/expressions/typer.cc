@@ -11,6 +11,7 @@
 #include "sql/expressions/tokens.h"
 #include "sql/expressions/try.h"
 #include "sql/expressions/zones.h"
+#include "sql/syntax/parser.h"
 #include "sql/natives/time_text.h"
 #include "sql/types/forms.h"
 
@@ -21,6 +22,19 @@ using Kind = Expr::Kind;
 
 // A lambda may be typed several times, and so may those within it.
 constexpr int kMaxSteps = 500'000;
+// Lambdas can double a text or a type with each level.
+constexpr size_t kMaxWork = 128 << 20;
+constexpr size_t kMaxTypes = 100'000;
+constexpr size_t kWorkPerKeptType = 64;
+constexpr size_t kWorkPerPassingType = 2;
+constexpr size_t kMaxRepeatedLogicBytes = 64 << 10;
+
+size_t CountTypesBelow(const Type& type, int depth, Position at) {
+  if (depth > kMaxTreeDepth) Refuse("NOT_SUPPORTED", at, "a type is nested more than {} levels deep", kMaxTreeDepth);
+  size_t count = 1;
+  for (const Type& child : type.children) count += CountTypesBelow(child, depth + 1, at);
+  return count;
+}
 
 Typed FieldOf(Typed row, size_t index) {
   const Type type = row.type.children[index].Named("");
@@ -62,6 +76,21 @@ Typed Extract(const Expr& expr, Typed value) {
   return CallFunction(function, {std::move(value)}, expr.at);
 }
 
+// DuckDB stops at the operand that decides an AND or an OR only where it chooses rows, as after WHEN. Elsewhere,
+// n <> 0 AND 6 / n > 1 would fail.
+Typed ShortCircuited(Typed whole, bool is_and, const std::vector<Typed>& operands) {
+  const auto may_fail = [](const Typed& operand) { return operand.sql.find("firn_") != std::string::npos; };
+  if (whole.needs == Needs::kOnce || whole.sql.size() > kMaxRepeatedLogicBytes ||
+      std::none_of(operands.begin() + 1, operands.end(), may_fail)) {
+    return whole;
+  }
+  std::vector<std::string> decisive;
+  decisive.reserve(operands.size());
+  for (const Typed& operand : operands) decisive.push_back((is_and ? "NOT " : "") + operand.sql);
+  whole.sql = fmt::format("(CASE WHEN {} THEN {} ELSE {} END)", Join(decisive, " OR "), !is_and, whole.sql);
+  return whole;
+}
+
 // What stands before each value, and after the last.
 template <typename Prefix>
 Typed Listed(const std::vector<Typed>& values, const Type& type, Prefix prefix, std::string_view end) {
@@ -76,14 +105,24 @@ Typed Listed(const std::vector<Typed>& values, const Type& type, Prefix prefix, 
 
 }  // namespace
 
+size_t CountTypes(const Type& type, Position at) {
+  const size_t count = CountTypesBelow(type, 0, at);
+  if (count > kMaxTypes) Refuse("QUERY_TEXT_TOO_LARGE", at, "a type has more than {} parts", kMaxTypes);
+  return count;
+}
+
 Typed TypeExpression(const Expr& expr, Scope& scope) { return ExpressionTyper(scope).Value(expr); }
 
 Typed ExpressionTyper::Value(const Expr& expr) { return WithFixedZone(AnyZone(expr)); }
 
-Typed ExpressionTyper::AnyZone(const Expr& expr) {
-  if (++steps_ > kMaxSteps) Refuse("QUERY_TEXT_TOO_LARGE", expr.at, "The expression is too large");
-  if (std::optional<Typed> known = FromScope(expr)) return Lifted(std::move(*known));
-  return Compute(expr);
+Typed ExpressionTyper::AnyZone(const Expr& expr) { return Counted(expr, kWorkPerKeptType); }
+
+Typed ExpressionTyper::Counted(const Expr& expr, size_t work_per_type) {
+  if (++steps_ > kMaxSteps || work_ > kMaxWork) Refuse("QUERY_TEXT_TOO_LARGE", expr.at, "The expression is too large");
+  std::optional<Typed> known = FromScope(expr);
+  Typed value = known ? Lifted(std::move(*known)) : Compute(expr);
+  work_ += (value.sql.size() + value.zone_sql.size()) / 2 + CountTypes(value.type, expr.at) * work_per_type;
+  return value;
 }
 
 std::vector<Typed> ExpressionTyper::Operands(const Expr& parent) {
@@ -164,7 +203,10 @@ Typed ExpressionTyper::Compute(const Expr& expr) {
   }
 }
 
-Typed ExpressionTyper::Condition(const Expr& expr) { return Coerce(AnyZone(expr), Type::Boolean(), expr.at); }
+Typed ExpressionTyper::Condition(const Expr& expr, bool is_filter) {
+  if (is_filter) filter_ = &expr;
+  return Coerce(AnyZone(expr), Type::Boolean(), expr.at);
+}
 
 Typed ExpressionTyper::Variable(const Expr& identifier) {
   const auto found =
@@ -174,7 +216,7 @@ Typed ExpressionTyper::Variable(const Expr& identifier) {
 }
 
 Typed ExpressionTyper::Field(const Expr& expr) {
-  Typed row = AnyZone(expr.children[0]);
+  Typed row = Counted(expr.children[0], kWorkPerPassingType);
   if (!row.type.Is(TypeKind::kRow)) {
     Refuse("TYPE_MISMATCH", expr.at, "A value of type {} has no field '{}'", row.type.Name(), expr.text);
   }
@@ -219,11 +261,14 @@ Typed ExpressionTyper::Comparison(const Expr& expr) {
 }
 
 Typed ExpressionTyper::Logic(const Expr& expr) {
+  const bool is_filter = filter_ == &expr && expr.kind != Kind::kNot;
   std::vector<Typed> conditions;
   conditions.reserve(expr.children.size());
-  for (const Expr& child : expr.children) conditions.push_back(Condition(child));
+  for (const Expr& child : expr.children) conditions.push_back(Condition(child, is_filter));
   if (expr.kind == Kind::kNot) return Render("NOT $1", std::move(conditions), Type::Boolean());
-  return Connect(expr.kind == Kind::kAnd ? "AND" : "OR", conditions);
+  const bool is_and = expr.kind == Kind::kAnd;
+  Typed whole = Connect(is_and ? "AND" : "OR", conditions);
+  return is_filter ? whole : ShortCircuited(std::move(whole), is_and, conditions);
 }
 
 Typed ExpressionTyper::Case(const Expr& expr) {
@@ -232,7 +277,7 @@ Typed ExpressionTyper::Case(const Expr& expr) {
   std::vector<Typed> results;
   if (is_simple) tests.push_back(AnyZone(expr.children[0]));
   for (size_t i = tests.size(); i + 1 < expr.children.size(); i += 2) {
-    tests.push_back(is_simple ? AnyZone(expr.children[i]) : Condition(expr.children[i]));
+    tests.push_back(is_simple ? AnyZone(expr.children[i]) : Condition(expr.children[i], true));
     results.push_back(Value(expr.children[i + 1]));
   }
   results.push_back(Value(expr.children.back()));

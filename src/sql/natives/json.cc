@@ -4,6 +4,7 @@
 
 #include "platform/base/text.h"
 #include "sql/natives/adapter.h"
+#include "sql/natives/json_queries.h"
 #include "sql/natives/json_reader.h"
 #include "sql/natives/utf8.h"
 
@@ -54,7 +55,7 @@ const std::vector<std::string>& StepsOf(Text path) {
     is_valid = step.has_value();
     steps.push_back(step.value_or(""));
   }
-  if (!is_valid) BadArgument("Invalid JSON path: '{}'", Excerpt(path));
+  if (!is_valid) BadArgument("Invalid JSON path: '{}'. Only json_query and its kin take wildcards", Excerpt(path));
   last_path = path;
   return last_steps = std::move(steps);
 }
@@ -177,6 +178,9 @@ void AddJson(Registry& registry) {
   registry.Add<ArrayContains<double>>("firn_json_contains_double");
   registry.Add<ArrayContains<Text>>("firn_json_contains_varchar");
   registry.Add<IsScalar>("firn_is_json_scalar");
+  registry.Add<JsonExists>("firn_json_exists");
+  registry.Add<JsonQuery>("firn_json_query");
+  registry.Add<JsonValue>("firn_json_value");
 }
 
 }  // namespace firn::sql::natives

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "platform/base/text.h"
 #include "sql/natives/adapter.h"
@@ -15,7 +16,8 @@ using Text = std::string_view;
 constexpr size_t kMaxPatternBytes = 64 << 10;
 constexpr int kMaxClassDepth = 50;
 constexpr Text kDigits = "0123456789";
-constexpr std::array<Text, 8> kPosixClasses = {"alpha", "alnum", "blank", "digit", "lower", "space", "upper", "xdigit"};
+constexpr std::array<Text, 11> kPosixClasses = {"alpha", "alnum", "ascii", "blank", "cntrl", "digit",
+                                                "lower", "punct", "space", "upper", "xdigit"};
 
 // To Trino these classes are ASCII, while a word's boundary is not. ICU's \b would also skip combining marks.
 constexpr Text kAsciiClassLetters = "dsw";
@@ -29,12 +31,16 @@ class Translator {
 
   IcuPattern Run() && {
     while (!rest_.empty()) CopyItem();
+    out_.append(flag_groups_.front(), ')');
     // ICU refuses an empty pattern.
     if (out_.empty()) out_ = "(?:)";
     return {std::move(out_), std::move(names_)};
   }
 
  private:
+  // What stands in a class.
+  enum class Item { kNothing, kSingle, kRange, kNamedClass, kOther };
+
   [[noreturn]] void Unsupported(Text what) const {
     Refuse("NOT_SUPPORTED", {}, "{} is not supported in a regular expression: {}", what, Excerpt(pattern_));
   }
@@ -68,6 +74,11 @@ class Translator {
     if (Take("(")) return CopyGroupStart(starts_branch);
     if (CopyRepetition()) return;
     if (Text(".^$*+?|)").find(rest_[0]) == Text::npos) return CopyLiteral();
+    starts_branch_ = rest_[0] == '|';
+    if (rest_[0] == ')' && flag_groups_.size() > 1) {
+      out_.append(flag_groups_.back(), ')');
+      flag_groups_.pop_back();
+    }
     // To Trino, no line starts after the last newline.
     out_ += is_multiline_ && rest_[0] == '^' ? R"((?:^(?!(?<=\n)\z)))" : rest_.substr(0, 1);
     rest_.remove_prefix(1);
@@ -84,6 +95,7 @@ class Translator {
   void CopyGroupStart(bool starts_branch) {
     out_ += '(';
     starts_branch_ = true;
+    flag_groups_.push_back(0);
     if (Copy("?:") || Copy("?=") || Copy("?!") || Copy("?>") || Copy("?<=") || Copy("?<!")) return;
     if (Take("?<")) {
       if (!names_.emplace(TakeUntil('>'), groups_ + 1).second) Invalid("two groups have one name");
@@ -93,9 +105,12 @@ class Translator {
       if (!HasOnly(flags, "ims-")) Unsupported("the flag x");
       is_multiline_ = is_multiline_ || flags.find('m') != Text::npos;
       Copy(flags);
+      if (Copy(":")) return;
+      Take(")");
+      flag_groups_.pop_back();
       // Trino reads a(?i)b|c as a(?i:b|c).
-      if (Copy(")") && !starts_branch && rest_.find('|') != Text::npos) Unsupported("a flag within an alternative");
-      Copy(":");
+      out_ += starts_branch ? ')' : ':';
+      if (!starts_branch) ++flag_groups_.back();
       return;
     }
     ++groups_;
@@ -105,40 +120,44 @@ class Translator {
     if (depth > kMaxClassDepth) Unsupported("so deep a nesting of classes");
     out_ += '[';
     Copy("^");
-    if (rest_.starts_with(']')) CopyLiteral();
-    bool may_start_range = false;
-    bool is_first = true;
-    while (!Copy("]")) {
+    Item last = Item::kNothing;
+    std::string last_single = "\\x{0}";
+    while (last == Item::kNothing || !Copy("]")) {
+      const bool has_hyphen = last != Item::kNothing && !rest_.starts_with("-]") && Take("-");
       if (rest_.empty()) Invalid("] is missing");
-      const bool is_range = may_start_range && !rest_.starts_with("-]") && Copy("-");
-      if (rest_.empty()) Invalid("] is missing");
-      // Trino loses the hyphen of [a-z-.], and takes [\w-.] for a range.
-      if (!std::exchange(is_first, false) && !may_start_range && rest_.starts_with('-') && !rest_.starts_with("-]")) {
-        Unsupported("a hyphen after a range or a class, unless it is last or escaped,");
+      // Trino drops the second hyphen of [a-z-.]. In [\w-.] it sees a range, from the last single character or from NUL.
+      const bool is_range = has_hyphen && last != Item::kRange;
+      if (has_hyphen && (last == Item::kOther || last_single.empty() || (!is_range && rest_.starts_with('-')))) {
+        Unsupported("this hyphen, unless it is last or escaped,");
       }
-      const bool is_single = CopyClassItem(depth);
-      if (is_range && !is_single) Invalid("a range ends with a class");
-      may_start_range = is_single && !is_range;
+      if (is_range) out_ += last == Item::kSingle ? "-" : last_single + "-";
+      const size_t start = out_.size();
+      const Item item = CopyClassItem(depth);
+      if (has_hyphen && item != Item::kSingle) Invalid("a range ends with a class");
+      if (item != Item::kNamedClass) last_single = item == Item::kSingle ? out_.substr(start) : "";
+      last = is_range ? Item::kRange : item;
     }
   }
 
-  // Says whether it was a single character.
-  bool CopyClassItem(int depth) {
+  Item CopyClassItem(int depth) {
     if (Take("[:")) {
       const Text name = TakeUntil(':');
       if (!Take("]") || std::ranges::find(kPosixClasses, name) == kPosixClasses.end()) Unsupported("this [:class:]");
       out_ += Property('p', name);
-    } else if (Take("[")) {
+      return Item::kNamedClass;
+    }
+    if (Take("[")) {
       CopyClass(depth + 1);
-    } else if (Take("\\")) {
+      return Item::kOther;
+    }
+    if (Take("\\")) {
       const bool is_class = !rest_.empty() && Text("dDsSwWpP").find(rest_[0]) != Text::npos;
       CopyEscape(true);
-      return !is_class;
-    } else if (!Copy("&&")) {
-      CopyLiteral();
-      return true;
+      return is_class ? Item::kNamedClass : Item::kSingle;
     }
-    return false;
+    if (Copy("&&")) return Item::kOther;
+    CopyLiteral();
+    return Item::kSingle;
   }
 
   void CopyCode(size_t digits, int base, char32_t most) {
@@ -148,8 +167,14 @@ class Translator {
     PutLiteral(*code);
   }
 
+  void CopyHexCode() {
+    if (!Take("{")) return CopyCode(2, 16, 0x7F);
+    CopyCode(rest_.find('}'), 16, 0x10FFFF);
+    Take("}");
+  }
+
   std::string Property(char letter, Text name) const {
-    for (const Text differing : {"Punct", "Graph", "Print"}) {
+    for (const Text differing : {"Graph", "Print"}) {
       if (EqualsIgnoringCase(name, differing)) Unsupported(fmt::format("\\p{{{}}}", name));
     }
     return fmt::format("\\{}{{{}}}", letter, EqualsIgnoringCase(name, "XDigit") ? "ASCII_Hex_Digit" : name);
@@ -170,7 +195,7 @@ class Translator {
     if (!IsLetter(rest_[0]) && !IsDigit(rest_[0])) return CopyLiteral();
     const char letter = TakeFirst(rest_)[0];
     if (letter == 'v') return PutLiteral('\v');
-    if (letter == 'x') return CopyCode(2, 16, 0x7F);
+    if (letter == 'x') return CopyHexCode();
     if (letter == 'u') return CopyCode(4, 16, 0xFFFF);
     if (letter == '0') return CopyCode(2, 8, 0x7F);
     if (letter == 'Q' && !in_class) return CopyQuoted();
@@ -196,6 +221,8 @@ class Translator {
   Text rest_;
   std::string out_;
   std::map<std::string, int, std::less<>> names_;
+  // For the pattern and each open group, how many groups its flags have opened, which end with it.
+  std::vector<size_t> flag_groups_ = {0};
   int groups_ = 0;
   bool starts_branch_ = true;
   bool is_multiline_ = false;

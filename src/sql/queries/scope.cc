@@ -4,6 +4,7 @@
 #include <span>
 
 #include "platform/base/text.h"
+#include "sql/expressions/expression_typer.h"
 #include "sql/queries/aggregation.h"
 #include "sql/queries/subqueries.h"
 #include "sql/queries/windows.h"
@@ -73,8 +74,9 @@ Environment QueryScope::Inner() {
 Typed QueryScope::TypeOf(const Expr& expr) {
   const Translation::Descent descent(translation(), Height(expr), expr.at);
   has_lambda_ = Contains(expr, [](const Expr& part) { return part.kind == Kind::kLambda; });
-  Typed value = TypeExpression(expr, *this);
-  translation().Spend(value.sql.size(), expr.at);
+  ExpressionTyper typer(*this, condition_);
+  Typed value = typer.Value(expr);
+  translation().Spend(std::max(value.sql.size(), typer.work()), expr.at);
   return value;
 }
 

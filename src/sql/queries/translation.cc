@@ -1,6 +1,7 @@
 #include "sql/queries/translation.h"
 
 #include "platform/base/text.h"
+#include "sql/expressions/expression_typer.h"
 #include "sql/syntax/parser.h"
 #include "sql/types/forms.h"
 
@@ -16,13 +17,6 @@ constexpr size_t kMaxExaminedComparisons = 100'000;
 // Stands on both sides of a table's number. Quoted text holds no control character, so users cannot forge it.
 constexpr char kHole = '\x01';
 
-size_t CountTypes(const Type& type, int depth, Position at) {
-  if (depth > kMaxTreeDepth) Refuse("NOT_SUPPORTED", at, "a type is nested more than {} levels deep", kMaxTreeDepth);
-  size_t count = 1;
-  for (const Type& child : type.children) count += CountTypes(child, depth + 1, at);
-  return count;
-}
-
 }  // namespace
 
 std::string Define(std::string_view sql, const Column& column) { return fmt::format("{} AS {}", sql, column.sql); }
@@ -30,7 +24,7 @@ std::string Define(std::string_view sql, const Column& column) { return fmt::for
 std::string Translation::NewName(char letter) { return fmt::format("{}{}", letter, ++names_); }
 
 Column& Translation::NewColumn(Type type, Position at) {
-  Spend(kUnitsPerType * CountTypes(type, 0, at), at);
+  Spend(kUnitsPerType * CountTypes(type, at), at);
   type.field.clear();
   return columns_.emplace_back(Column{NewName('v'), std::move(type)});
 }

@@ -8,8 +8,11 @@ regexp_like('-', '[a-]'), regexp_like('-', '[-a]'), regexp_like(']', '[]a]'), re
 SELECT p, array_join(regexp_extract_all('aAbc-_.09 ,/é', p), '') FROM (VALUES '[\d-]', '[a-c-]', '[--0]', '[a\-c]', '[\.-0]', '[^\d\s]', '[\D]', '[\w.-]', '\W', '\S', '(?i)[^A]', '(?i)\p{Lu}', '\b.', '\B.', '[\w&&\D]', '[a\d]') t(p)
 regexp_like('٣', '[[:xdigit:]]'), regexp_like('٣', '\p{Digit}'), regexp_extract('ab', '(?:(a)|b)*', 1), regexp_extract('aaa', 'a{1,2}+'), regexp_replace('a' || chr(10), '(?m)^', '>'), regexp_replace('a' || chr(10), '$', '<')
 regexp_like('ab', '(?<=a+)b')
-refused: regexp_like('-', '[a-c-e]')
-refused: regexp_like(' ', '[\w-.]')
+SELECT p, try(array_join(regexp_extract_all(' !+,-./09AZ_abcdefgx', p), '')) FROM (VALUES '[a-c-e]', '[a-c-e-g]', '[a-z0-9-_.]',
+  '[^a-c-\.]', '[\w-.]', '[\w-\.]', '[\s-/]', '[+\d-.]', '[x\d-.]', '[a-c\d-e]', '[\d-\s]', '[a-c-\d]', '[\d--]', '[\d-.-_]',
+  '[[:digit:]-.]', '[\p{Lu}-.]', '[]-a]', '[^]a]', '[a-c-\x65]') t(p)
+refused: regexp_like('-', '[a-c--e]')
+refused: regexp_like('-', '[[x]-.]')
 regexp_like('a', '[:alpha:]'), regexp_like('x', '[:alpha:]'), regexp_like('x', '[^a[x]]'), regexp_like('b', '[^a-c&&b]')
 regexp_like('é', '\p{L}'), regexp_like('é', '\P{Lu}'), regexp_like('東', '\p{Han}'), regexp_like('1', '[\p{N}x]'), regexp_like('F', '\p{XDigit}')
 regexp_like('ß', '(?i)ss'), regexp_like('SS', '(?i)ß'), regexp_like('K', '(?i)[a-z]'), regexp_like('aB', 'a(?i:b)'), regexp_like('B', '(?i)a|b')
@@ -22,8 +25,12 @@ regexp_like('a', '(?P<x>a)')
 refused: regexp_like('a', '\h')
 refused: try(regexp_like('a', '\h'))
 refused: regexp_like('a', '(?x) a')
-refused: regexp_like('$', '\p{Punct}')
-refused: regexp_like('c', 'a(?i)b|c')
+refused: regexp_like('a', '\p{Print}')
+SELECT p, regexp_replace('a$+.-_¿«é😀 ' || chr(9), p) FROM (VALUES '\p{Punct}', '[^[:punct:]]', '[[:cntrl:]]', '[^[:ascii:]]',
+  '\x{e9}', '[\x{1F600}-\x{1F64F}]') t(p)
+SELECT p, regexp_extract_all('c aB aC Ab C xBd xCD', p) FROM (VALUES 'a(?i)b|c', '(?i)a|(?i)b|(?i)c', 'x|(?i)b|c', '(x(?i)b|c)d',
+  'x(?i)b(?-i)d|(c)d', '(?:a(?i))b|C') t(p)
+regexp_like('a', 'a(?i)b)')
 regexp_count('a1b22', '\d+'), regexp_count('東😀', ''), regexp_count('', 'a*'), regexp_count('baab', 'a*'), regexp_count(NULL, 'a')
 regexp_extract('😀a東12', '\d+'), regexp_extract('ab', '(x)?b', 1), regexp_extract('ab', '(x?)b', 1), regexp_extract('ab', 'a|ab'), regexp_extract('<a><b>', '<.+?>'), regexp_extract('ab', '(?<n>a)(b)', 2), regexp_extract('a', 'a', NULL)
 regexp_extract('a', '(a)', 2)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "platform/base/text.h"
+#include "sql/expressions/casts.h"
 #include "sql/expressions/function_table.h"
 #include "sql/expressions/typer.h"
 #include "sql/natives/date_pattern.h"
@@ -113,6 +114,25 @@ Typed Format(const Call& call) {
   return Render(fmt::format("CAST(firn_format($1, '{}', [{}]) AS VARCHAR)", kinds, Join(values, ", ")), call);
 }
 
+// A scalar of JSON has a type of SQL's, from which it is cast. Where that fails, the result is NULL.
+Typed JsonValue(const Call& call) {
+  const Type& to = call.result;
+  if (!IsScalarCast(Type::Varchar(), to) || !ScalarConversion(Type::Varchar(), to)) {
+    Refuse("TYPE_MISMATCH", call.at, "json_value cannot return {}", to.Name());
+  }
+  if (to.Is(TypeKind::kTimestampTz)) Refuse("NOT_SUPPORTED", call.at, "json_value cannot return {}", to.Name());
+  Variables found;
+  const Typed texts = found.Add(
+      Render("firn_json_value($1, $2)", {call.arguments[0], call.arguments[1]}, Type::Array(Type::Varchar()), call.at));
+  std::vector<std::string> casts;
+  int place = 0;
+  for (const Type& from : {Type::Varchar(), Type::Bigint(), Type::Double(), Type::Boolean()}) {
+    const Typed scalar = Render(fmt::format("CAST($1[{}] AS ${{result}})", ++place), {texts}, from, call.at);
+    if (ScalarConversion(from, to)) casts.push_back(CastScalar(scalar, to, call.at, OnInvalid::kNull).sql);
+  }
+  return found.Around({.sql = fmt::format("coalesce({})", Join(casts, ", ")), .type = to});
+}
+
 // The zone becomes part of the type if it is known now. Otherwise the template `zone_name` gives it for each row.
 Typed InZone(const Call& call, std::string_view instant, const Zone* zone, std::string_view zone_name) {
   Typed result = Render(fmt::format("CAST({} AS TIMESTAMPTZ)", instant), call);
@@ -186,6 +206,7 @@ Hook FindHook(std::string_view name) {
       {"format", Format},
       {"from_iso8601_timestamp", FromIsoTimestamp},
       {"from_unixtime", FromUnixtime},
+      {"json_value", JsonValue},
       {"map_concat", MapConcat},
       {"parse_datetime", ParseDatetime},
       {"round_decimal", RoundDecimal},
