@@ -1,0 +1,1 @@
+#include "replication/service_name.h"
