@@ -3,6 +3,7 @@
 #include <array>
 
 #include "api/glue/operations.h"
+#include "catalog/catalog.h"
 #include "catalog/resource_policies.h"
 #include "platform/base/digest.h"
 

@@ -6,6 +6,7 @@
 
 #include "catalog/names.h"
 #include "catalog/paging.h"
+#include "platform/base/error.h"
 #include "platform/db/database.h"
 
 namespace firn::catalog {
@@ -51,6 +52,8 @@ struct TableRecord {
 };
 
 std::string_view NounOf(Kind kind);
+// Fails with that code if the table is a replica.
+void CheckWritable(const TableRecord& table, Code code = Code::kInvalid);
 
 // The statements on the table `tables`. Those that change a row fail with kConflict if its revision has moved on, and
 // otherwise bring the record up to date.
@@ -85,6 +88,8 @@ void Drop(db::Transaction& txn, TableRecord& record, State state, const std::str
 // Turns a plain drop into a purging one. The revision stays, so that the client's further deletes do not conflict.
 void MarkPurged(db::Transaction& txn, TableRecord& record, Instant at);
 void BeginErasing(db::Transaction& txn, TableRecord& record);
+// Stores the record's replica_of.
+void SetRole(db::Transaction& txn, TableRecord& record);
 void NoteErasure(db::Transaction& txn, const TableId& id);
 // Makes a dropped table live, and stores what Rename does.
 void Restore(db::Transaction& txn, TableRecord& record);
