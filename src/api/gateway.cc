@@ -34,17 +34,18 @@ void Audit(const http::Request& request, const Protocol& protocol, const Trace& 
 }  // namespace
 
 Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-                 sql::Executions& executions, const access::Authenticator& authenticator,
+                 replication::Replication& replication, sql::Executions& executions, const access::Authenticator& authenticator,
                  const access::iam::Directory& directory, Metrics& metrics, const GatewayOptions& options)
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
-      s3tables_(catalog, maintenance, storage, reception_),
+      s3tables_(catalog, maintenance, storage, replication, reception_),
       iceberg_rest_(catalog, reception_, options.default_region, options.vended_lifetime),
       athena_(catalog, executions, reception_),
       glue_(catalog, reception_),
       iam_(directory, reception_),
       lakeformation_(catalog, reception_),
       sts_(catalog.context, reception_, options.oidc_providers),
+      peer_(replication, reception_),
       monitoring_(reception_, catalog.context.authorizer, metrics, Protocols()),
       audit_log_(options.audit_log),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),

@@ -14,6 +14,7 @@
 #include "api/s3/service.h"
 #include "api/s3tables/service.h"
 #include "api/sts/service.h"
+#include "api/peer/service.h"
 #include "platform/http/handler.h"
 
 namespace firn::api {
@@ -30,7 +31,7 @@ struct GatewayOptions {
 class Gateway final : public http::Handler {
  public:
   Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          sql::Executions& executions, const access::Authenticator& authenticator,
+          replication::Replication& replication, sql::Executions& executions, const access::Authenticator& authenticator,
           const access::iam::Directory& directory, Metrics& metrics, const GatewayOptions& options);
 
   http::Response Handle(const http::Request& request) override;
@@ -51,8 +52,9 @@ class Gateway final : public http::Handler {
   iam::Service iam_;
   lakeformation::Service lakeformation_;
   sts::Service sts_;
+  peer::Service peer_;
   // Those that a signature's service alone picks.
-  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &iam_, &lakeformation_, &sts_};
+  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &iam_, &lakeformation_, &sts_, &peer_};
   Monitoring monitoring_;
   access::AuditLog* audit_log_;
   Metrics::Recorder count_request_;

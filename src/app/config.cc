@@ -6,6 +6,7 @@
 #include <array>
 
 #include "app/config_file.h"
+#include "platform/http/client.h"
 #include "platform/aws/arn.h"
 
 namespace firn::app {
@@ -68,17 +69,30 @@ void SetAuditLog(Config& config, const std::string& text) {
   if (text != "off") config.audit_log = text.empty() ? config.data + "/audit.log" : text;
 }
 
-void SetKeyId(Config& config, const std::string& text) {
+void SetPeers(Config& config, const std::string& text) {
+  for (const std::string_view peer : Split(text, ',')) {
+    if (Trim(peer).empty()) continue;
+    const auto [region, url] = SplitOnce(Trim(peer), '=');
+    if (!aws::IsRegionName(region) || url.empty()) Fail(Code::kInvalid, "\"{}\" is not REGION=URL", peer);
+    if (!config.replication.peers.emplace(region, http::Client(std::string(url), "").url()).second) {
+      Fail(Code::kInvalid, "the region {} is given twice", region);
+    }
+  }
+  if (config.replication.peers.empty() || config.replication.peer_key) return;
+  Fail(Code::kInvalid, "a peer needs a key: set FIRN_PEER_ACCESS_KEY_ID and FIRN_PEER_SECRET_ACCESS_KEY");
+}
+
+void SetKeyId(std::optional<aws::Credentials>& key, const std::string& text) {
   if (text.empty()) return;
   if (text.size() > 128 || !HasOnly(AsciiLower(text), "abcdefghijklmnopqrstuvwxyz0123456789_-")) {
     Fail(Code::kInvalid, "an access key id has up to 128 letters, digits, _ and -");
   }
-  config.root_key = aws::Credentials{text};
+  key = aws::Credentials{text};
 }
 
-void SetSecret(Config& config, const std::string& text) {
-  if (text.empty() == config.root_key.has_value()) Fail(Code::kInvalid, "the root key's id and secret go together");
-  if (config.root_key) config.root_key->secret = text;
+void SetSecret(std::optional<aws::Credentials>& key, const std::string& text) {
+  if (text.empty() == key.has_value()) Fail(Code::kInvalid, "a key's id and secret go together");
+  if (key) key->secret = text;
 }
 
 constexpr auto kSettings = std::to_array<Setting>({
@@ -124,6 +138,15 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, const std::string& text) { config.compaction_memory_bytes = Number(text, 16, 1 << 20) << 20; }},
     {"undrop-days", "N", "7", "How long a deleted table can be restored",
      [](Config& config, const std::string& text) { config.undrop_period = std::chrono::days(Number(text, 0, 3650)); }},
+    {"peer-access-key-id", "", "", "", [](Config& config, const std::string& text) { SetKeyId(config.replication.peer_key, text); }},
+    {"peer-secret-access-key", "", "", "", [](Config& config, const std::string& text) { SetSecret(config.replication.peer_key, text); }},
+    {"peer", "REGION=URL", "", "Replicas in that region go to another Firn server; may be repeated", SetPeers},
+    {"peer-ca-bundle", "FILE", "", "PEM authorities for peers' certificates, in place of the system's",
+     [](Config& config, const std::string& text) { config.replication.peer_ca_bundle = text; }},
+    {"replication-kib-per-second", "N", "0", "A limit on all files sent to replicas; 0 is none",
+     [](Config& config, const std::string& text) { config.replication.bytes_per_second = Number(text, 0, 1 << 30) << 10; }},
+    {"replication-workers", "N", "8", "How many tables are copied to each server at once",
+     [](Config& config, const std::string& text) { config.replication.workers = Number(text, 1, 256); }},
     {"query-concurrency", "N", "4", "How many SQL statements run at once",
      [](Config& config, const std::string& text) { config.query_concurrency = Number(text, 1, 256); }},
     {"query-queue", "N", "256", "How many more may wait; the rest are told to try again",
@@ -139,8 +162,8 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"query-results-hours", "N", "24", "How long a result is stored",
      [](Config& config,
         const std::string& text) { config.query_results_period = std::chrono::hours(Number(text, 1, 1080)); }},
-    {"root-access-key-id", "", "", "", SetKeyId},
-    {"root-secret-access-key", "", "", "", SetSecret},
+    {"root-access-key-id", "", "", "", [](Config& config, const std::string& text) { SetKeyId(config.root_key, text); }},
+    {"root-secret-access-key", "", "", "", [](Config& config, const std::string& text) { SetSecret(config.root_key, text); }},
     {"master-key", "", "", "", [](Config& config, const std::string& text) { config.master_key = text; }},
     {"previous-master-key", "", "", "",
      [](Config& config, const std::string& text) { config.previous_master_key = text; }},

@@ -10,6 +10,7 @@
 #include "platform/aws/sigv4.h"
 #include "platform/base/log.h"
 #include "platform/base/text.h"
+#include "replication/options.h"
 #include "platform/http/listener.h"
 
 namespace firn::app {
@@ -36,6 +37,7 @@ struct Config {
   size_t maintenance_workers = 0;
   size_t compaction_memory_bytes = 0;
   Millis undrop_period{};
+  replication::Options replication;
   size_t query_concurrency = 0;
   size_t query_queue = 0;
   Millis query_time_limit{};

@@ -22,6 +22,7 @@
 #include "platform/objects/local/encryption.h"
 #include "sql/engine/engine.h"
 #include "sql/executions/executions.h"
+#include "replication/replication.h"
 #include "sql/statements/statements.h"
 
 namespace firn::app {
@@ -152,6 +153,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const access::PolicyAuthorizer authorizer(*database, clock, catalog::ReadResourceTags);
   catalog::Catalog catalog({*database, stores.all(), authorizer, clock}, {.cache_bytes = config.cache_bytes});
   ResumeJobs(*database, clock);
+  replication::Replication replication(catalog, config.replication);
   maintenance::Storage storage(catalog, {.tiers = stores.tiered(),
                                          .check_encryption = objects::CheckLocalEncryption,
                                          .automatic = config.automatic_maintenance});
@@ -160,7 +162,9 @@ void Serve(const Config& config, const std::function<void(const std::string& url
                                                  .memory_bytes = config.compaction_memory_bytes,
                                                  .undrop_period = config.undrop_period,
                                                  .tiering = &storage.tiering()});
+  replication.Start();
   Metrics metrics;
+  metrics.Collector([&] { return replication.Scrape(); });
   metrics.Collector([&] { return CountJobs(*database, clock.Now()); });
   metrics.Collector([&] { return storage.Scrape(); });
   const std::unique_ptr<access::AuditLog> audit_log = OpenAuditLog(config, clock, metrics);
@@ -170,7 +174,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
   const access::iam::Directory directory{*database, authorizer, vault, clock};
-  api::Gateway gateway(catalog, maintenance, storage, executions, authenticator, directory, metrics,
+  api::Gateway gateway(catalog, maintenance, storage, replication, executions, authenticator, directory, metrics,
                        {config.region, config.domains, audit_log.get(),
                         config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt,
                         config.oidc_providers});
@@ -187,6 +191,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   AwaitStop(stop_signals);
   Log(LogLevel::kInfo, "draining").With("connections", server.connections());
   Drain(executions, server, config.drain_timeout);
+  replication.Stop();
   maintenance.runner().Stop();
   if (!catalog.write_behind.Flush()) {
     Fail(Code::kInternal,

@@ -60,11 +60,12 @@ void SetFirstVersion(Landing& landing, const std::vector<Update>& updates, Insta
   landing.file_content = landing.table_version->json;
 }
 
+bool Expires(const Update& update) { return std::holds_alternative<iceberg::RemoveSnapshots>(update); }
+
 // Most updates search one of the table's lists, under its lock. Removing snapshots does not, and Java sends one for
 // each.
 void CheckUpdateCount(const std::vector<Update>& updates) {
-  const auto counts = [](const Update& update) { return !std::holds_alternative<iceberg::RemoveSnapshots>(update); };
-  if (std::ranges::count_if(updates, counts) <= kMaxUpdates) return;
+  if (std::ranges::count_if(updates, std::not_fn(Expires)) <= kMaxUpdates) return;
   Fail(Code::kInvalid, "a commit takes {} updates to a table, beside remove-snapshots", kMaxUpdates);
 }
 
@@ -138,6 +139,7 @@ std::vector<LoadedTable> Commits::Commit(const access::Caller& caller, const std
   }
   std::vector<LockedTable> locked(changes.size());
   for (const auto& [id, found] : in_lock_order) locked[found.first] = finder_.Lock(found.second);
+  for (const LockedTable& table : locked) CheckWritable(table.record);
 
   const Instant now = context_.clock.Now();
   std::vector<Landing> landings;
@@ -157,8 +159,11 @@ std::vector<LoadedTable> Commits::Commit(const access::Caller& caller, const std
 LoadedTable Commits::CommitAuthorized(const access::Caller& caller, const LockedTable& table, const Decide& decide,
                                       const db::Database::Work& also) const {
   const Instant now = context_.clock.Now();
+  const iceberg::Change change = decide(versions_.Current(table.record)->metadata);
+  // A replica has a retention of its own.
+  if (!std::ranges::all_of(change.updates, Expires)) CheckWritable(table.record);
   std::vector<Landing> landings;
-  landings.push_back(PlanUpdate(table.record, decide(versions_.Current(table.record)->metadata), now));
+  landings.push_back(PlanUpdate(table.record, change, now));
   committer_.Land(caller, landings, now, also);
   return {std::move(landings.front().record), std::move(landings.front().table_version)};
 }
@@ -209,7 +214,7 @@ Landing Commits::PlanUpdate(const TableRecord& record, const iceberg::Change& as
   const std::optional<iceberg::Change> rebased = Rebase(record, base->metadata, asked);
   const iceberg::Change& change = rebased ? *rebased : asked;
   for (const iceberg::Requirement& requirement : change.requirements) iceberg::Check(requirement, base->metadata);
-  Landing landing{.record = record, .table_version = base};
+  Landing landing{.record = record, .table_version = base, .old_version = base};
   if (change.updates.empty()) return landing;
 
   std::vector<Update> updates = change.updates;

@@ -66,6 +66,7 @@ void Committer::Land(const access::Caller& caller, std::vector<Landing>& landing
       for (Landing& landing : landings) {
         Store(txn, landing);
         if (landing.is_new) grants::GiveCreator(txn, caller, landing.record);
+        if (!landing.removed_roots.empty()) followers_.TellRemoval(txn, landing);
         if (landing.is_new || landing.location) followers_.Tell(txn, landing.record, Event::kCommitted);
       }
       LeaveReceipt(txn, caller, now, {.result = landings.at(0).record.id.value});
@@ -80,7 +81,9 @@ void Committer::Land(const access::Caller& caller, std::vector<Landing>& landing
   }
   for (const Landing& landing : landings) {
     if (landing.table_version) cache_.PutCurrent(landing.record, landing.table_version);
-    if (landing.is_new || landing.location) write_behind_.Notify(landing.record.id);
+    if (!landing.is_new && !landing.location) continue;
+    write_behind_.Notify(landing.record.id);
+    followers_.TellLanded(landing.record);
   }
 }
 

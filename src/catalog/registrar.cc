@@ -104,6 +104,7 @@ TableRecord Registrar::UpdateLocation(const access::Caller& caller, const TableN
 TableRecord Registrar::Repoint(const access::Caller& caller, const LockedTable& table, const std::string& location,
                                const Move& move) const {
   const TableRecord& locked = table.record;
+  CheckWritable(locked);
   const objects::ObjectPath path = ParseOwnLocation(locked, location);
   // The new file becomes the base, so the journal must be empty. The file may also be one of the journal's.
   if (locked.HasJournal()) writer_.CatchUpFully(locked.id);
@@ -121,13 +122,13 @@ TableRecord Registrar::Repoint(const access::Caller& caller, const LockedTable& 
 }
 
 void Registrar::CompareRoots(Landing& landing) const {
-  iceberg::TableMetadata base;
   try {
-    if (landing.record.metadata_location) base = versions_.Current(landing.record)->metadata;
+    if (landing.record.metadata_location) landing.old_version = versions_.Current(landing.record);
   } catch (const Error& error) {
     // Pointing a table elsewhere is how one whose metadata is damaged gets mended.
     if (error.code() != Code::kCorrupt) throw;
   }
+  const iceberg::TableMetadata base = landing.old_version ? landing.old_version->metadata : iceberg::TableMetadata();
   const iceberg::TableMetadata& next = landing.table_version->metadata;
   if (landing.record.has_erased) CheckNothingIsErased(context_, landing.record, base, next, RootsOnlyIn(next, base));
   landing.removed_roots = RootsOnlyIn(base, next);

@@ -10,7 +10,7 @@ namespace {
 std::vector<Command> AllCommands() {
   return {
       ServeCommand(), EnvCommand(),      ImportCommand(),   LoadCommand(),   CatCommand(),     SqlCommand(),
-      CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(), AccountCommand(),
+      CheckCommand(), MaintainCommand(), RollbackCommand(), UndropCommand(), PromoteCommand(), DemoteCommand(), AccountCommand(),
   };
 }
 

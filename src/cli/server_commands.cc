@@ -12,12 +12,14 @@
 namespace firn::cli {
 namespace {
 
+bool IsRepeated(std::string_view flag) { return flag == "peer"; }
+
 // All the settings that have a flag, or only those named.
 std::vector<Option> SettingOptions(const std::set<std::string_view>& only = {}) {
   std::vector<Option> options = {{Option::Kind::kValue, "config", "TOML file with any of these settings", "FILE"}};
   for (const app::Setting& setting : app::Settings()) {
     if (setting.value_name.empty() || (!only.empty() && !only.contains(setting.name))) continue;
-    options.push_back({Option::Kind::kValue, std::string(setting.name), std::string(setting.help),
+    options.push_back({IsRepeated(setting.name) ? Option::Kind::kRepeated : Option::Kind::kValue, std::string(setting.name), std::string(setting.help),
                        std::string(setting.value_name), std::string(setting.fallback)});
   }
   return options;
@@ -25,7 +27,7 @@ std::vector<Option> SettingOptions(const std::set<std::string_view>& only = {}) 
 
 StringMap FlagsOf(const Arguments& arguments) {
   StringMap flags;
-  for (const auto& [name, values] : arguments.values) flags.emplace(name, values.back());
+  for (const auto& [name, values] : arguments.values) flags.emplace(name, IsRepeated(name) ? Join(values, ",") : values.back());
   return flags;
 }
 

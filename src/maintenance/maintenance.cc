@@ -55,6 +55,7 @@ void Maintenance::Configure(const access::Caller& caller, const catalog::TableNa
   if (type != CompactionSettings::kName) {
     Fail(Code::kInvalid, "the type must be {} or {}", CompactionSettings::kName, SnapshotSettings::kName);
   }
+  catalog::CheckWritable(table);
   if (Sorts(value)) {
     catalog_.finder.Table(caller, table.Arn(), {"s3tables:GetTableData"});
     if (!table.metadata_location || catalog_.versions.Current(table)->metadata.DefaultSortOrder().fields.empty()) {
@@ -80,6 +81,7 @@ void Maintenance::Configure(const access::Caller& caller, const catalog::BucketN
 void Maintenance::ConfigureRecordExpiration(const access::Caller& caller, const catalog::TableArn& arn,
                                             const Json& value) const {
   const TableRecord table = catalog_.finder.Table(caller, arn, {"s3tables:PutTableRecordExpirationConfiguration"});
+  catalog::CheckWritable(table);
   const catalog::TableVersionPtr version = table.metadata_location ? catalog_.versions.Current(table) : nullptr;
   Change<RecordSettings>(table, Step::kRecordExpiration, value, [&](const RecordSettings& settings) {
     if (settings.enabled) ExpirationColumn(version ? version->metadata : iceberg::TableMetadata());
@@ -118,6 +120,7 @@ std::string Maintenance::Ask(const access::Caller& caller, const catalog::TableI
   if (!wishes.purge && table.state != catalog::State::kLive) {
     Fail(Code::kNoSuchTable, "Table does not exist: {}", table.name.ToString());
   }
+  if (wishes.part == Wishes::Part::kCompaction) catalog::CheckWritable(table);
   const Request request{.id = NewUuid(), .table = table.Arn(), .wishes = wishes};
   scheduler_.Submit(request);
   return request.id;

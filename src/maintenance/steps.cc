@@ -36,6 +36,12 @@ Outcome CompactTable(const Subject& subject, const Configuration& configuration,
   return Compact(table, chosen, subject.catalog.context.clock, subject.report);
 }
 
+// What a replica's metadata says of retention is its source's. Its refs, too, go only when the source's do.
+void IgnoreOwnRetention(iceberg::TableMetadata& table) {
+  std::erase_if(table.properties, [](const auto& property) { return property.first.starts_with("history.expire."); });
+  for (auto& [name, ref] : table.refs) ref = {ref.snapshot_id, ref.is_tag};
+}
+
 Outcome ExpireSnapshots(const Subject& subject, const Configuration& configuration, const Wishes& wishes) {
   const SnapshotSettings& settings = configuration.snapshots;
   const ExpiryOptions options{.min_snapshots = settings.min_snapshots,
@@ -43,6 +49,7 @@ Outcome ExpireSnapshots(const Subject& subject, const Configuration& configurati
                               .age_was_asked_for = wishes.expire_older_than.has_value()};
   catalog::HostedTable table = Host(subject);
   const auto plan = [&](iceberg::TableMetadata present) {
+    if (subject.table.replica_of) IgnoreOwnRetention(present);
     if (!options.age_was_asked_for) {
       for (const auto& [property, value] : configuration.tuning.retention) present.properties[property] = value;
     }
@@ -82,6 +89,7 @@ bool IsEnabled(Step step, const Configuration& configuration) {
 bool Concerns(Step step, const catalog::TableRecord& table) {
   if (table.state != catalog::State::kLive) return step == Step::kPurge;
   if (step == Step::kRemoval) return true;
+  if (table.replica_of && (step == Step::kCompaction || step == Step::kRecordExpiration)) return false;
   return step != Step::kPurge && table.kind == catalog::Kind::kTable && table.metadata_location;
 }
 

@@ -1,5 +1,4 @@
-// Firn's own operations, which AWS lacks. They are signed like the others, and name a bucket of the caller's account
-// and region by its name alone.
+// Firn's own operations, which AWS lacks. They are signed like the others.
 
 #include <array>
 
@@ -10,12 +9,6 @@ namespace firn::api::s3tables {
 namespace {
 
 using catalog::TableRecord;
-
-catalog::TableName TableOf(const Call& call) {
-  return {{call.caller.account, call.region, std::string(call.path.Get("bucket"))},
-          std::string(call.path.Get("namespace")),
-          std::string(call.path.Get("name"))};
-}
 
 template <typename Runs>
 JsonWriter& PrintRuns(JsonWriter& out, std::string_view key, const Runs& runs) {
@@ -30,7 +23,7 @@ http::Response Ask(const Call& call, const catalog::TableId& table) {
 }
 
 http::Response Maintain(const Call& call) {
-  return Ask(call, call.catalog.tables.Get(call.caller, TableOf(call), catalog::Kind::kTable).id);
+  return Ask(call, call.catalog.tables.Get(call.caller, call.OwnTable(), catalog::Kind::kTable).id);
 }
 
 http::Response MaintainDropped(const Call& call) {
@@ -45,8 +38,8 @@ http::Response Follow(const Call& call) {
 }
 
 http::Response History(const Call& call) {
-  const std::vector<maintenance::Run> history = call.maintenance.History(call.caller, TableOf(call));
-  const TableRecord table = call.catalog.tables.Get(call.caller, TableOf(call), catalog::Kind::kTable);
+  const std::vector<maintenance::Run> history = call.maintenance.History(call.caller, call.OwnTable());
+  const TableRecord table = call.catalog.tables.Get(call.caller, call.OwnTable(), catalog::Kind::kTable);
   std::vector<maintenance::Run> latest;
   for (const auto& [step, run] : call.maintenance.StatusOf(table).latest) latest.push_back(run);
   JsonWriter out;
@@ -56,7 +49,7 @@ http::Response History(const Call& call) {
 http::Response ListDropped(const Call& call) {
   JsonWriter out;
   out.BeginObject().BeginArray("tables");
-  for (const TableRecord& table : call.catalog.dropped.Find(call.caller, TableOf(call))) {
+  for (const TableRecord& table : call.catalog.dropped.Find(call.caller, call.OwnTable())) {
     out.BeginObject().Member("id", table.id).Member("dropped_at_ms", EpochMillis(table.dropped_at.value()));
     if (table.state != catalog::State::kDropped) {
       out.Member("erased_at_ms", EpochMillis(*table.dropped_at + call.maintenance.options().undrop_period));
@@ -69,12 +62,12 @@ http::Response ListDropped(const Call& call) {
 http::Response Undrop(const Call& call) {
   call.body.AllowOnly({"id"});
   const TableRecord table =
-      call.catalog.dropped.Restore(call.caller, call.body.Get<catalog::TableId>("id"), TableOf(call));
+      call.catalog.dropped.Restore(call.caller, call.body.Get<catalog::TableId>("id"), call.OwnTable());
   return Reply(JsonWriter().BeginObject().Member("table_arn", table.Arn().ToString()));
 }
 
 http::Response GetStorage(const Call& call) {
-  const maintenance::StorageStatus status = call.storage.StatusOf(call.caller, TableOf(call));
+  const maintenance::StorageStatus status = call.storage.StatusOf(call.caller, call.OwnTable());
   JsonWriter out;
   out.BeginObject().Member("storage_class", status.storage_class).BeginObject("tiers");
   for (size_t tier = 0; tier < status.tiers.size(); ++tier) {

@@ -12,6 +12,12 @@ std::string Call::Namespace() const {
 
 catalog::TableName Call::Table() const { return CheckedTableName(Bucket(), path.Get("namespace"), path.Get("name")); }
 
+catalog::TableName Call::OwnTable() const {
+  return {{caller.account, region, std::string(path.Get("bucket"))},
+          std::string(path.Get("namespace")),
+          std::string(path.Get("name"))};
+}
+
 catalog::PageRequest Call::Paging(std::string_view limit_parameter) const {
   return {.prefix = std::string(query.Get("prefix")),
           .token = std::string(query.Get("continuationToken")),

@@ -11,12 +11,17 @@ namespace firn::maintenance {
 class Storage;
 }
 
+namespace firn::replication {
+class Replication;
+}
+
 namespace firn::api::s3tables {
 
 struct Call {
   catalog::Catalog& catalog;
   maintenance::Maintenance& maintenance;
   maintenance::Storage& storage;
+  replication::Replication& replication;
   const access::Caller& caller;
   const std::string& region;
   const http::Fields& path;
@@ -26,6 +31,8 @@ struct Call {
   catalog::BucketName Bucket() const { return catalog::BucketName::FromArn(path.Get("bucket")); }
   std::string Namespace() const;
   catalog::TableName Table() const;
+  // Firn's own operations name a bucket of the caller's account and region by its name alone.
+  catalog::TableName OwnTable() const;
   catalog::PageRequest Paging(std::string_view limit_parameter) const;
   // The caller, with the condition keys for the tags, encryption and storage class that the body sets.
   access::Caller CallerWithSettings() const;
@@ -50,6 +57,7 @@ std::span<const Route> ExtensionRoutes();
 std::span<const Route> MaintenanceRoutes();
 std::span<const Route> NamespaceRoutes();
 std::span<const Route> PolicyRoutes();
+std::span<const Route> ReplicationRoutes();
 std::span<const Route> StorageRoutes();
 std::span<const Route> TableRoutes();
 std::span<const Route> TagRoutes();

@@ -13,7 +13,7 @@ namespace {
 auto RouteTables() {
   return std::array{UnimplementedRoutes(), TableRoutes(),       NamespaceRoutes(), BucketRoutes(),
                     TagRoutes(),           MaintenanceRoutes(), StorageRoutes(),   ExtensionRoutes(),
-                    PolicyRoutes()};
+                    PolicyRoutes(), ReplicationRoutes()};
 }
 
 std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
@@ -89,7 +89,7 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
   }
   const JsonDocument document = body.ParseJson();
   return route->handle(
-      {catalog_, maintenance_, storage_, caller, caller.region.value(), path, request.query, document.root()});
+      {catalog_, maintenance_, storage_, replication_, caller, caller.region.value(), path, request.query, document.root()});
 }
 
 http::Response Service::Refuse(const http::Request& /*request*/, const Error& error) const {

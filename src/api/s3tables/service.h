@@ -11,14 +11,18 @@ class Maintenance;
 class Storage;
 }  // namespace firn::maintenance
 
+namespace firn::replication {
+class Replication;
+}
+
 namespace firn::api::s3tables {
 
 // The S3 Tables API. It also turns away requests that are signed for a service that Firn does not have.
 class Service final : public Protocol {
  public:
   Service(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          Reception& reception)
-      : catalog_(catalog), maintenance_(maintenance), storage_(storage), reception_(reception) {}
+          replication::Replication& replication, Reception& reception)
+      : catalog_(catalog), maintenance_(maintenance), storage_(storage), replication_(replication), reception_(reception) {}
 
   std::string_view name() const override { return "s3tables"; }
   std::vector<std::string_view> Operations() const override;
@@ -29,6 +33,7 @@ class Service final : public Protocol {
   catalog::Catalog& catalog_;
   maintenance::Maintenance& maintenance_;
   maintenance::Storage& storage_;
+  replication::Replication& replication_;
   Reception& reception_;
 };
 

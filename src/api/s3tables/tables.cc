@@ -3,6 +3,7 @@
 #include "api/parameters.h"
 #include "api/s3tables/operations.h"
 #include "api/s3tables/table_definition.h"
+#include "replication/service_name.h"
 #include "maintenance/storage/storage.h"
 
 namespace firn::api::s3tables {
@@ -18,6 +19,7 @@ JsonWriter& Identify(JsonWriter& out, const TableRecord& table) {
 
 JsonWriter& Summarise(JsonWriter& out, const TableRecord& table) {
   Identify(out, table).Member("type", "customer");
+  if (table.replica_of) out.Member("managedByService", replication::kServiceName);
   out.Member("createdAt", FormatIso8601(table.created_at)).Member("modifiedAt", FormatIso8601(table.modified_at));
   return out.Member("namespaceId", table.namespace_id).Member("tableBucketId", table.bucket_id);
 }
@@ -59,6 +61,10 @@ http::Response Get(const Call& call) {
   const TableRecord table = FindByEitherForm(call);
   JsonWriter out;
   Point(Summarise(out.BeginObject(), table), table).Member("warehouseLocation", table.warehouse);
+  if (table.replica_of) {
+    out.BeginObject("managedTableInformation").BeginObject("replicationInformation");
+    out.Member("sourceTableARN", table.replica_of).EndObject().EndObject();
+  }
   out.Member("createdBy", table.created_by).Member("modifiedBy", table.modified_by);
   return Reply(out.Member("ownerAccountId", table.name.bucket.account).Member("format", "ICEBERG"));
 }

@@ -1,5 +1,6 @@
 #include "catalog/metadata/versions.h"
 
+#include "iceberg/codec/mirror_json.h"
 #include "iceberg/codec/change_json.h"
 
 namespace firn::catalog {
@@ -15,6 +16,14 @@ std::optional<size_t> EntriesUpTo(const journal::History& history, size_t limit,
     if (history.entries[count - 1].metadata_location == version->location) return count;
   }
   return std::nullopt;
+}
+
+iceberg::TableMetadata Replay(const iceberg::TableMetadata& table, const journal::Entry& entry,
+                              const std::string& location) {
+  const JsonDocument document(entry.updates);
+  const iceberg::CommitStamp stamp{EpochMillis(entry.committed_at), location};
+  if (document.root().IsArray()) return iceberg::Apply(table, iceberg::ReadUpdates(document.root()), stamp);
+  return iceberg::ApplyMirror(table, iceberg::ReadMirrorStep(document.root()), stamp);
 }
 
 }  // namespace
@@ -61,9 +70,7 @@ TableVersionPtr Versions::At(const journal::History& history, size_t index, Tabl
   for (; applied <= index; ++applied) {
     const journal::Entry& entry = history.entries[applied];
     try {
-      const JsonDocument updates(entry.updates);
-      metadata =
-          iceberg::Apply(metadata, iceberg::ReadUpdates(updates.root()), {EpochMillis(entry.committed_at), location});
+      metadata = Replay(metadata, entry, location);
     } catch (const Error& error) {
       throw error.Within("cannot replay the commit of " + entry.metadata_location, Code::kCorrupt);
     }

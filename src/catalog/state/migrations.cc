@@ -10,6 +10,7 @@
 #include "catalog/state/query_schema.h"
 #include "catalog/state/reference_schema.h"
 #include "catalog/state/tier_schema.h"
+#include "catalog/state/replication_schema.h"
 #include "platform/jobs/queue.h"
 
 namespace firn::catalog {
@@ -133,7 +134,8 @@ constexpr std::array kMigrations = {kCatalog,
                                     access::iam::kSchema,
                                     kGrantSchema,
                                     access::policy::kResourcePolicySchema,
-                                    kNamedQuerySchema};
+                                    kNamedQuerySchema,
+ kReplicationSchema};
 
 }  // namespace
 

@@ -15,6 +15,12 @@ std::string TableRecord::VersionToken() const { return Sha256Hex(metadata_locati
 std::string_view TableRecord::Noun() const { return NounOf(kind); }
 std::string_view NounOf(Kind kind) { return kind == Kind::kTable ? "Table" : "View"; }
 
+void CheckWritable(const TableRecord& table, Code code) {
+  if (!table.replica_of) return;
+  Fail(code, "{} is a read-only replica of {}; `firn promote` makes it writable", table.name.ToString(),
+       *table.replica_of);
+}
+
 namespace table_rows {
 namespace {
 
@@ -40,15 +46,16 @@ TableRecord Read(db::Row& row) {
           .modified_at = row.Time(),
           .modified_by = row.Text(),
           .dropped_at = row.OptionalTime(),
-          .has_erased = row.Integer() != 0};
+          .has_erased = row.Integer() != 0,
+ .replica_of = row.OptionalText()};
 }
 
 std::vector<TableRecord> Select(db::Transaction& txn, std::string_view condition, db::Parameters parameters) {
   constexpr std::string_view kSelect =
       "SELECT t.id, t.kind, t.state, t.bucket_id, t.namespace_id, b.account, b.region, b.name, t.namespace, t.name, "
       "t.warehouse, t.uuid, t.metadata_location, t.base_location, t.revision, t.created_at, t.created_by, "
-      "t.modified_at, t.modified_by, t.dropped_at, t.has_erased FROM tables t JOIN table_buckets b ON b.id = "
-      "t.bucket_id WHERE ";
+      "t.modified_at, t.modified_by, t.dropped_at, t.has_erased, t.replica_of "
+      "FROM tables t JOIN table_buckets b ON b.id = t.bucket_id WHERE ";
   std::vector<TableRecord> records;
   for (db::Row& row : txn.Query(std::string(kSelect).append(condition), parameters)) records.push_back(Read(row));
   return records;
@@ -148,11 +155,11 @@ void Insert(db::Transaction& txn, const TableRecord& record) {
   txn.Execute(
       "INSERT INTO tables (id, kind, state, bucket_id, namespace_id, namespace, name, warehouse, uuid, "
       "metadata_location, base_location, revision, stored_revision, created_at, created_by, modified_at, modified_by, "
-      "has_erased) "
-      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $13, $14, $15)",
+      "has_erased, replica_of) "
+      "VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $10, $11, $12, $13, $14, $13, $14, $15, $16)",
       {record.id, NameOf(record.kind), NameOf(record.state), record.bucket_id, record.namespace_id, record.name.space,
        record.name.name, record.warehouse, record.uuid, record.metadata_location, record.revision, stored_revision,
-       record.created_at, record.created_by, record.has_erased});
+       record.created_at, record.created_by, record.has_erased, record.replica_of});
 }
 
 void Erase(db::Transaction& txn, const TableRecord& record) {
@@ -207,6 +214,13 @@ void BeginErasing(db::Transaction& txn, TableRecord& record) {
                   {record.id, record.revision}),
       record);
   record.state = State::kErasing;
+  ++record.revision;
+}
+
+void SetRole(db::Transaction& txn, TableRecord& record) {
+  CheckChanged(txn.Execute("UPDATE tables SET revision = revision + 1, replica_of = $3 WHERE id = $1 AND revision = $2",
+                           {record.id, record.revision, record.replica_of}),
+               record);
   ++record.revision;
 }
 

@@ -61,6 +61,9 @@ ResolvedBucket BucketResolver::Resolve(const access::Caller& caller, const objec
   resource.facts[std::string(access::kLocationFact)] = {LocationOf(caller, path, use)};
   if (!bucket->table) resource.facts["aws:RequestedRegion"] = {bucket->region};
   way.Check(caller, bucket->table ? actions.in_warehouse : actions.in_bucket, resource);
+  // A dropped one may be registered as a table of its own.
+  const bool changes = actions.in_warehouse == "s3tables:PutTableData";
+  if (changes && owner != nullptr && owner->state == State::kLive) CheckWritable(*owner, Code::kAccessDenied);
   return std::move(*bucket);
 }
 

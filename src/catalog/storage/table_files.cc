@@ -39,6 +39,7 @@ std::shared_ptr<const RandomAccess> TableFiles::Open(const std::string& location
 }
 
 std::unique_ptr<iceberg::OutputFile> TableFiles::Create(const std::string& location) {
+  CheckWritable(table_);
   return std::make_unique<DraftFile>(store_.Create(Confine(location)));
 }
 

@@ -6,6 +6,7 @@
 #include "catalog/state/reference_rows.h"
 #include "catalog/storage/table_files.h"
 #include "iceberg/codec/metadata_file.h"
+#include "catalog/state/held_versions.h"
 #include "platform/base/log.h"
 
 namespace firn::catalog {
@@ -123,7 +124,8 @@ objects::ObjectInfo WarehouseObjects::Replace(const TableRecord& table, const ob
   bool needed = needs.journalled.contains(key);
   context_.database.Read([&](db::Transaction& txn) {
     const auto release = reference_rows::FindRelease(txn, table.id, key);
-    needed = needed || needs.Includes(txn, key) || (release && pins_.Protect(table, release->revision));
+    needed = needed || needs.Includes(txn, key) ||
+             (release && (pins_.Protect(table, release->revision) || held_versions::Protect(txn, table.id, release->revision)));
   });
   if (old && needed) {
     precondition.Check(path, hidden ? std::nullopt : old);

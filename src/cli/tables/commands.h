@@ -6,9 +6,11 @@ namespace firn::cli {
 
 Command CatCommand();
 Command CheckCommand();
+Command DemoteCommand();
 Command ImportCommand();
 Command LoadCommand();
 Command MaintainCommand();
+Command PromoteCommand();
 Command RollbackCommand();
 Command UndropCommand();
 

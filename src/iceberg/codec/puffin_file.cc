@@ -69,6 +69,14 @@ std::string PrintFooter(const std::vector<PuffinBlob>& blobs) {
   return out.EndObject().TakeText();
 }
 
+std::string EncodeFooter(const std::vector<PuffinBlob>& blobs) {
+  const std::string json = PrintFooter(blobs);
+  if (json.size() > kMaxFooterBytes) Fail(Code::kTooLarge, "the Puffin footer is past {} bytes", kMaxFooterBytes);
+  const Trailer trailer{.json_bytes = static_cast<uint32_t>(json.size()), .flags = 0, .magic = kMagic};
+  const auto end = std::bit_cast<std::array<char, sizeof trailer>>(trailer);
+  return std::string(kMagic.begin(), kMagic.end()).append(json).append(end.begin(), end.end());
+}
+
 }  // namespace
 
 std::vector<PuffinBlob> ReadPuffinFooter(const RandomAccess& file) {
@@ -88,6 +96,21 @@ std::vector<PuffinBlob> ReadPuffinFooter(const RandomAccess& file) {
   return ReadBlobs(json, static_cast<int64_t>(footer_start));
 }
 
+void CopyPuffin(const RandomAccess& file, std::unique_ptr<OutputFile> copy,
+                const std::function<void(StringMap& properties)>& edit) {
+  std::vector<PuffinBlob> blobs = ReadPuffinFooter(file);
+  int64_t blobs_end = std::ssize(kMagic);
+  for (PuffinBlob& blob : blobs) {
+    blobs_end = std::max(blobs_end, blob.offset + blob.length_bytes);
+    edit(blob.properties);
+  }
+  RangeSource content(file, 0, static_cast<uint64_t>(blobs_end));
+  std::string block(64 << 10, '\0');
+  while (const size_t count = content.Read(block)) copy->Write({block.data(), count});
+  copy->Write(EncodeFooter(blobs));
+  copy->Close();
+}
+
 PuffinWriter::PuffinWriter(std::unique_ptr<OutputFile> file) : file_(std::move(file)) {
   Write({kMagic.data(), kMagic.size()});
 }
@@ -100,12 +123,7 @@ PuffinBlob PuffinWriter::Add(PuffinBlob description, std::string_view bytes) {
 }
 
 int64_t PuffinWriter::Finish() {
-  const std::string json = PrintFooter(blobs_);
-  if (json.size() > kMaxFooterBytes) Fail(Code::kTooLarge, "the Puffin footer is past {} bytes", kMaxFooterBytes);
-  const Trailer trailer{.json_bytes = static_cast<uint32_t>(json.size()), .flags = 0, .magic = kMagic};
-  Write({kMagic.data(), kMagic.size()});
-  Write(json);
-  Write({reinterpret_cast<const char*>(&trailer), sizeof trailer});
+  Write(EncodeFooter(blobs_));
   file_->Close();
   return size_bytes_;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -27,6 +28,10 @@ struct PuffinBlob {
 
 // Every blob returned lies inside the file. Fails with kCorrupt, or with kNotImplemented for an LZ4 footer.
 std::vector<PuffinBlob> ReadPuffinFooter(const RandomAccess& file);
+
+// Copies the file with each blob's properties edited. The blobs keep their offsets, so what points at them still fits.
+void CopyPuffin(const RandomAccess& file, std::unique_ptr<OutputFile> copy,
+                const std::function<void(StringMap& properties)>& edit);
 
 class PuffinWriter {
  public:

@@ -7,6 +7,7 @@
 #include "catalog/warehouse.h"
 #include "iceberg/codec/metadata_file.h"
 #include "maintenance/removal/eraser.h"
+#include "catalog/state/held_versions.h"
 #include "maintenance/removal/survey.h"
 
 namespace firn::maintenance {
@@ -106,6 +107,7 @@ class Collector {
           fmt::format("{} is needed but missing, so files that were never committed stay", Excerpt(*missing_)));
     }
     if (met_pin_) notes.emplace_back("some files wait for a running query");
+    if (met_lag_) notes.emplace_back("some files wait until a replica has them");
     outcome_.note = Join(notes, "; ");
     return outcome_;
   }
@@ -139,9 +141,14 @@ class Collector {
     return at <= subject_.Now();
   }
 
-  bool IsPinned(int64_t released_by) {
-    if (!subject_.catalog.pins.Protect(needs_.table, released_by)) return false;
-    met_pin_ = true;
+  bool IsPinned(db::Transaction& txn, int64_t released_by) {
+    if (catalog::held_versions::Protect(txn, id_, released_by)) {
+      met_lag_ = true;
+    } else if (subject_.catalog.pins.Protect(needs_.table, released_by)) {
+      met_pin_ = true;
+    } else {
+      return false;
+    }
     outcome_.ComeBackBy(subject_.Now() + kPinnedDelay);
     return true;
   }
@@ -156,7 +163,7 @@ class Collector {
     const std::optional<reference_rows::Release> release = reference_rows::FindRelease(txn, id_, key);
     // Each released file has had its turn under its normalised key.
     if (lead == Lead::kReleased ? !release : release && key == file.key) return std::nullopt;
-    if (IsPinned(release ? release->revision : 0)) return std::nullopt;
+    if (IsPinned(txn, release ? release->revision : 0)) return std::nullopt;
     if (lead == Lead::kReleased && file.info->modified > release.value().at) return Action::kForget;
     if (lead == Lead::kReleased && options_.erase_expired_now) return Action::kErase;
 
@@ -241,6 +248,7 @@ class Collector {
   int64_t hidden_ = 0;
   int64_t uploads_ = 0;
   bool met_pin_ = false;
+  bool met_lag_ = false;
   bool surveyed_ = false;
   std::optional<std::string> missing_;
   std::unordered_set<std::string> counted_;  // Metadata files that a dry run has pretended to erase.

@@ -53,6 +53,10 @@ int OnSend(void* transfer, char* /*peer*/, char* /*local*/, int /*peer_port*/, i
   return CURL_PREREQFUNC_OK;
 }
 
+int OnProgress(void* abandoned, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+  return *static_cast<const std::atomic<bool>*>(abandoned) ? 1 : 0;
+}
+
 bool IsLoopback(std::string_view host) {
   const std::string_view name = SplitOnce(host, ':').first;
   return name == "localhost" || name == "127.0.0.1" || host.starts_with("[::1]");
@@ -164,6 +168,9 @@ Reply Client::Send(const Request& request, std::string_view body, std::span<char
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &transfer);
   curl_easy_setopt(handle, CURLOPT_PREREQFUNCTION, OnSend);
   curl_easy_setopt(handle, CURLOPT_PREREQDATA, &transfer);
+  curl_easy_setopt(handle, CURLOPT_XFERINFOFUNCTION, OnProgress);
+  curl_easy_setopt(handle, CURLOPT_XFERINFODATA, &abandoned_);
+  curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
 
   if (const CURLcode result = curl_easy_perform(handle); result != CURLE_OK) {
     const char* cause = detail[0] != 0 ? detail.data() : curl_easy_strerror(result);

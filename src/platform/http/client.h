@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <string>
@@ -36,6 +37,9 @@ class Client {
   // Fails with kOutcomeUnknown if the server may have got the request, and with kBusy if it could not be reached.
   Reply Send(const Request& request, std::string_view body = {}, std::span<char> into = {}) const;
 
+  // Ends the requests under way, and all later ones, within a second.
+  void Abandon() { abandoned_ = true; }
+
  private:
   class Pool;
 
@@ -43,6 +47,7 @@ class Client {
   std::string host_;
   std::string ca_bundle_;
   std::unique_ptr<Pool> pool_;
+  std::atomic<bool> abandoned_ = false;
 };
 
 }  // namespace firn::http

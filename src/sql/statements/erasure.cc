@@ -8,6 +8,7 @@
 #include "iceberg/ops/commit.h"
 #include "iceberg/ops/maintenance_mark.h"
 #include "iceberg/ops/pruner.h"
+#include "replication/source/link_rows.h"
 #include "iceberg/ops/snapshot_builder.h"
 
 namespace firn::sql::statements {
@@ -89,6 +90,10 @@ std::vector<std::string> HoldersOfOldRows(const Context& context, const catalog:
       holders.emplace_back("data files whose deletes OPTIMIZE has not applied");
     }
     if (RemembersRemovedFiles(io, table, manifests)) holders.emplace_back("the manifest entries of removed files");
+  }
+  const auto links = [&](db::Transaction& txn) { return replication::link_rows::Of(txn, record.id); };
+  for (const replication::Link& link : context.catalog.context.database.Read(links)) {
+    holders.push_back("the replica in " + link.destination.Arn());
   }
   if (const int64_t results = context.session.workspace.CountResultsFrom(record.id.value); results > 0) {
     holders.push_back(fmt::format("{} stored query results", results));

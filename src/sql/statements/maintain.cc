@@ -91,6 +91,7 @@ void Run(Context& context, const Optimize& optimize) {
 
 void Run(Context& context, const Vacuum& vacuum) {
   const catalog::TableRecord record = Planner(context).Target(vacuum.table).table;
+  catalog::CheckWritable(record);
   // No pin may last, as it would keep the very files that are to go.
   const Millis age = SnapshotAge(context, context.catalog.pins.Hold(record));
   ForgetRemovedFiles(context, record, context.now - age);

@@ -1,1 +1,0 @@
-#include "replication/service_name.h"
