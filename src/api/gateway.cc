@@ -34,8 +34,9 @@ void Audit(const http::Request& request, const Protocol& protocol, const Trace& 
 }  // namespace
 
 Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-                 replication::Replication& replication, sql::Executions& executions, const access::Authenticator& authenticator,
-                 const access::iam::Directory& directory, Metrics& metrics, const GatewayOptions& options)
+                 replication::Replication& replication, sql::Executions& executions,
+                 const access::Authenticator& authenticator, const access::iam::Directory& directory, Metrics& metrics,
+                 const GatewayOptions& options)
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
       s3tables_(catalog, maintenance, storage, replication, reception_),

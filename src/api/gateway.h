@@ -11,10 +11,10 @@
 #include "api/iceberg_rest/service.h"
 #include "api/lakeformation/service.h"
 #include "api/monitoring.h"
+#include "api/peer/service.h"
 #include "api/s3/service.h"
 #include "api/s3tables/service.h"
 #include "api/sts/service.h"
-#include "api/peer/service.h"
 #include "platform/http/handler.h"
 
 namespace firn::api {
@@ -31,8 +31,9 @@ struct GatewayOptions {
 class Gateway final : public http::Handler {
  public:
   Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          replication::Replication& replication, sql::Executions& executions, const access::Authenticator& authenticator,
-          const access::iam::Directory& directory, Metrics& metrics, const GatewayOptions& options);
+          replication::Replication& replication, sql::Executions& executions,
+          const access::Authenticator& authenticator, const access::iam::Directory& directory, Metrics& metrics,
+          const GatewayOptions& options);
 
   http::Response Handle(const http::Request& request) override;
   http::Response Refuse(const http::Request& request, const Error& error) override;

@@ -6,8 +6,8 @@
 #include <array>
 
 #include "app/config_file.h"
-#include "platform/http/client.h"
 #include "platform/aws/arn.h"
+#include "platform/http/client.h"
 
 namespace firn::app {
 namespace {
@@ -106,8 +106,9 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"vended-credentials", "BOOL", "true", "Whether Iceberg clients that ask get a key to each table's files",
      [](Config& config, const std::string& text) { config.vended_credentials = Switch(text); }},
     {"vended-seconds", "N", "43200", "How long such a key lasts",
-     [](Config& config,
-        const std::string& text) { config.vended_lifetime = std::chrono::seconds(Number(text, 1, 604'800)); }},
+     [](Config& config, const std::string& text) {
+       config.vended_lifetime = std::chrono::seconds(Number(text, 1, 604'800));
+     }},
     {"oidc-providers", "LIST", "", "Whose tokens STS takes: \"issuer=URL audience=NAME\", with commas between",
      SetProviders},
     {"tls-certificate", "FILE", "", "Serve HTTPS with this PEM certificate chain",
@@ -138,13 +139,17 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, const std::string& text) { config.compaction_memory_bytes = Number(text, 16, 1 << 20) << 20; }},
     {"undrop-days", "N", "7", "How long a deleted table can be restored",
      [](Config& config, const std::string& text) { config.undrop_period = std::chrono::days(Number(text, 0, 3650)); }},
-    {"peer-access-key-id", "", "", "", [](Config& config, const std::string& text) { SetKeyId(config.replication.peer_key, text); }},
-    {"peer-secret-access-key", "", "", "", [](Config& config, const std::string& text) { SetSecret(config.replication.peer_key, text); }},
+    {"peer-access-key-id", "", "", "",
+     [](Config& config, const std::string& text) { SetKeyId(config.replication.peer_key, text); }},
+    {"peer-secret-access-key", "", "", "",
+     [](Config& config, const std::string& text) { SetSecret(config.replication.peer_key, text); }},
     {"peer", "REGION=URL", "", "Replicas in that region go to another Firn server; may be repeated", SetPeers},
     {"peer-ca-bundle", "FILE", "", "PEM authorities for peers' certificates, in place of the system's",
      [](Config& config, const std::string& text) { config.replication.peer_ca_bundle = text; }},
     {"replication-kib-per-second", "N", "0", "A limit on all files sent to replicas; 0 is none",
-     [](Config& config, const std::string& text) { config.replication.bytes_per_second = Number(text, 0, 1 << 30) << 10; }},
+     [](Config& config, const std::string& text) {
+       config.replication.bytes_per_second = Number(text, 0, 1 << 30) << 10;
+     }},
     {"replication-workers", "N", "8", "How many tables are copied to each server at once",
      [](Config& config, const std::string& text) { config.replication.workers = Number(text, 1, 256); }},
     {"query-concurrency", "N", "4", "How many SQL statements run at once",
@@ -162,8 +167,10 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"query-results-hours", "N", "24", "How long a result is stored",
      [](Config& config,
         const std::string& text) { config.query_results_period = std::chrono::hours(Number(text, 1, 1080)); }},
-    {"root-access-key-id", "", "", "", [](Config& config, const std::string& text) { SetKeyId(config.root_key, text); }},
-    {"root-secret-access-key", "", "", "", [](Config& config, const std::string& text) { SetSecret(config.root_key, text); }},
+    {"root-access-key-id", "", "", "",
+     [](Config& config, const std::string& text) { SetKeyId(config.root_key, text); }},
+    {"root-secret-access-key", "", "", "",
+     [](Config& config, const std::string& text) { SetSecret(config.root_key, text); }},
     {"master-key", "", "", "", [](Config& config, const std::string& text) { config.master_key = text; }},
     {"previous-master-key", "", "", "",
      [](Config& config, const std::string& text) { config.previous_master_key = text; }},

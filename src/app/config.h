@@ -10,8 +10,8 @@
 #include "platform/aws/sigv4.h"
 #include "platform/base/log.h"
 #include "platform/base/text.h"
-#include "replication/options.h"
 #include "platform/http/listener.h"
+#include "replication/options.h"
 
 namespace firn::app {
 

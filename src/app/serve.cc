@@ -20,9 +20,9 @@
 #include "platform/db/sqlite.h"
 #include "platform/http/server.h"
 #include "platform/objects/local/encryption.h"
+#include "replication/replication.h"
 #include "sql/engine/engine.h"
 #include "sql/executions/executions.h"
-#include "replication/replication.h"
 #include "sql/statements/statements.h"
 
 namespace firn::app {
@@ -174,10 +174,10 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
   const access::iam::Directory directory{*database, authorizer, vault, clock};
-  api::Gateway gateway(catalog, maintenance, storage, replication, executions, authenticator, directory, metrics,
-                       {config.region, config.domains, audit_log.get(),
-                        config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt,
-                        config.oidc_providers});
+  api::Gateway gateway(
+      catalog, maintenance, storage, replication, executions, authenticator, directory, metrics,
+      {config.region, config.domains, audit_log.get(),
+       config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt, config.oidc_providers});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);

@@ -19,7 +19,8 @@ HeldPolicy HeldPolicy::OfTable(const Context& context, const Finder& finder, con
                                const TableName& table, std::string_view action) {
   const TableArn arn = finder.Table(caller, table, Kind::kTable, {action}).Arn();
   return {context, arn.ToString(), [arn](db::Transaction& txn) {
-            if (!table_rows::FindById(txn, arn.id)) Fail(Code::kNoSuchTable, "Table does not exist: {}", arn.ToString());
+            if (!table_rows::FindById(txn, arn.id))
+              Fail(Code::kNoSuchTable, "Table does not exist: {}", arn.ToString());
           }};
 }
 

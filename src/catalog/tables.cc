@@ -18,7 +18,8 @@ void CheckArrival(const access::Authorizer& authorizer, const access::Caller& ca
   const access::Resource there = ResourceOf({table.name.bucket, space, table.name.name}, table.id);
   const access::Verdict verdict = authorizer.Decide(caller, kAction, there);
   const bool by_grant = !authorizer.Decide(caller, kAction, ResourceOf(table)).allowed();
-  if (!by_grant || verdict.decision == access::Decision::kExplicitDeny) access::Enforce(caller, kAction, there, verdict);
+  if (!by_grant || verdict.decision == access::Decision::kExplicitDeny)
+    access::Enforce(caller, kAction, there, verdict);
 }
 
 }  // namespace

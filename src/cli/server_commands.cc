@@ -19,15 +19,17 @@ std::vector<Option> SettingOptions(const std::set<std::string_view>& only = {}) 
   std::vector<Option> options = {{Option::Kind::kValue, "config", "TOML file with any of these settings", "FILE"}};
   for (const app::Setting& setting : app::Settings()) {
     if (setting.value_name.empty() || (!only.empty() && !only.contains(setting.name))) continue;
-    options.push_back({IsRepeated(setting.name) ? Option::Kind::kRepeated : Option::Kind::kValue, std::string(setting.name), std::string(setting.help),
-                       std::string(setting.value_name), std::string(setting.fallback)});
+    options.push_back({IsRepeated(setting.name) ? Option::Kind::kRepeated : Option::Kind::kValue,
+                       std::string(setting.name), std::string(setting.help), std::string(setting.value_name),
+                       std::string(setting.fallback)});
   }
   return options;
 }
 
 StringMap FlagsOf(const Arguments& arguments) {
   StringMap flags;
-  for (const auto& [name, values] : arguments.values) flags.emplace(name, IsRepeated(name) ? Join(values, ",") : values.back());
+  for (const auto& [name, values] : arguments.values)
+    flags.emplace(name, IsRepeated(name) ? Join(values, ",") : values.back());
   return flags;
 }
 

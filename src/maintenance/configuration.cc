@@ -10,9 +10,10 @@ Configuration Configuration::Read(db::Transaction& txn, const catalog::TableReco
     return ConfigurationOfOptimizers(txn, table.id);
   }
   const std::string& id = table.id.value;
-  Configuration configuration{ReadSettings<CompactionSettings>(txn, id), ReadSettings<SnapshotSettings>(txn, id),
-          ReadSettings<RemovalSettings>(txn, table.bucket_id.value), ReadSettings<RecordSettings>(txn, id),
-          catalog::setting_rows::Find(txn, id, catalog::setting_rows::kStorageClass) == "INTELLIGENT_TIERING"};
+  Configuration configuration{
+      ReadSettings<CompactionSettings>(txn, id), ReadSettings<SnapshotSettings>(txn, id),
+      ReadSettings<RemovalSettings>(txn, table.bucket_id.value), ReadSettings<RecordSettings>(txn, id),
+      catalog::setting_rows::Find(txn, id, catalog::setting_rows::kStorageClass) == "INTELLIGENT_TIERING"};
   if (table.replica_of) configuration.compaction.enabled = configuration.records.enabled = false;
   return configuration;
 }

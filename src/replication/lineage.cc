@@ -34,7 +34,8 @@ Lineage Of(db::Transaction& txn, const catalog::TableId& table) {
   lineage.history = ReadHistory(details.At("history"));
   if (const auto position = details.Find("position")) lineage.position = Position::Read(*position);
   if (const auto claim = details.Find("claim")) {
-    lineage.claim = {claim->Get<std::string>("source"), ReadHistory(claim->At("history")), claim->Get<bool>("confirmed")};
+    lineage.claim = {claim->Get<std::string>("source"), ReadHistory(claim->At("history")),
+                     claim->Get<bool>("confirmed")};
   }
   return lineage;
 }

@@ -48,7 +48,8 @@ Position Position::Of(const catalog::TableVersion& version, int64_t revision) {
                     .terms = TermsOf(table)};
   if (const iceberg::SnapshotRef* main = table.FindRef(iceberg::kMainBranch)) position.main = main->snapshot_id;
   if (!table.snapshot_log.empty()) position.log_ms = table.snapshot_log.back().timestamp_ms;
-  for (const auto& snapshot : table.snapshots) position.snapshot_ms = std::max(position.snapshot_ms, snapshot.timestamp_ms);
+  for (const auto& snapshot : table.snapshots)
+    position.snapshot_ms = std::max(position.snapshot_ms, snapshot.timestamp_ms);
   for (const auto& schema : table.schemas) position.last_schema = std::max(position.last_schema, schema.id);
   for (const auto& spec : table.specs) position.last_spec = std::max(position.last_spec, spec.id);
   return position;

@@ -33,11 +33,13 @@ Replication::Replication(catalog::Catalog& catalog, Options options)
   lanes_[""] = std::make_unique<Lane>(throttle_);
   for (const auto& [region, url] : options_.peers) {
     Lane& lane = *(lanes_[region] = std::make_unique<Lane>(throttle_));
-    lane.peer = std::make_shared<Peer>(url, options_.peer_ca_bundle, aws::Signer{options_.peer_key.value(), "", region});
+    lane.peer =
+        std::make_shared<Peer>(url, options_.peer_ca_bundle, aws::Signer{options_.peer_key.value(), "", region});
   }
   catalog.followers.AddKeeper(Links::FollowRemoval);
-  catalog.followers.Add(
-      [this](db::Transaction& txn, const catalog::TableRecord& table, catalog::Event event) { Follow(txn, table, event); });
+  catalog.followers.Add([this](db::Transaction& txn, const catalog::TableRecord& table, catalog::Event event) {
+    Follow(txn, table, event);
+  });
   catalog.followers.AddListener([this](const catalog::TableRecord& /*table*/) {
     if (in_use_) Poke();
   });

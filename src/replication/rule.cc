@@ -49,7 +49,8 @@ std::string Rule::Print() const {
   out.BeginObject().Member("role", role).BeginArray("rules").BeginObject().BeginArray("destinations");
   for (const Target& target : targets) {
     out.BeginObject().Member("destinationTableBucketARN", target.bucket.Arn());
-    if (target.measured) out.BeginObject("metrics").Member("status", *target.measured ? "enabled" : "disabled").EndObject();
+    if (target.measured)
+      out.BeginObject("metrics").Member("status", *target.measured ? "enabled" : "disabled").EndObject();
     out.EndObject();
   }
   return out.EndArray().EndObject().EndArray().EndObject().TakeText();

@@ -20,7 +20,8 @@ class Pattern {
     bool variables = false;
   };
 
-  // What a text that is matched stands for: itself, or all the texts that start with it, of which each or one must match.
+  // What a text that is matched stands for: itself, or all the texts that start with it, of which each or one must
+  // match.
   enum class Extent { kItself, kEachExtension, kSomeExtension };
 
   Pattern(std::string_view text, Syntax syntax);

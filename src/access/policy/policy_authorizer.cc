@@ -56,7 +56,8 @@ Verdict PolicyAuthorizer::Decide(const Caller& caller, std::string_view action, 
     if (!own) return {Decision::kExplicitDeny, "because the principal no longer exists"};
     policies.identity = *own;
   }
-  const policy::PolicyCache::Documents terms = narrowed ? cache_.OfSession(revision, caller.account, *session) : nullptr;
+  const policy::PolicyCache::Documents terms =
+      narrowed ? cache_.OfSession(revision, caller.account, *session) : nullptr;
   if (terms) policies.session = *terms;
   const policy::PolicyCache::Documents held = cache_.OfHolders(revision, policy::HoldersOf(resource.arn));
   policies.resource = *held;

@@ -59,7 +59,8 @@ PolicyCache::Documents PolicyCache::OfSession(int64_t revision, const std::strin
     std::vector<Source> sources;
     if (session.policy) sources.push_back({*session.policy, Kind::kSession});
     for (const std::string& arn : session.policy_arns) {
-      if (auto text = iam::FindManagedDocument(txn, account, arn)) sources.push_back({std::move(*text), Kind::kSession});
+      if (auto text = iam::FindManagedDocument(txn, account, arn))
+        sources.push_back({std::move(*text), Kind::kSession});
     }
     return sources;
   });

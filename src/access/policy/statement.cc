@@ -142,7 +142,8 @@ Statement Statement::Parse(const Json& json, Kind kind, bool with_variables, con
       .actions = ReadElement<Pattern>(json, "Action", true, ReadActions),
       .resources = ReadElement<Pattern>(json, "Resource", kind != Kind::kTrust,
                                         [&](const Json& value) { return ReadResources(value, with_variables); })};
-  if (const auto conditions = json.Find("Condition")) statement.conditions = ReadConditions(*conditions, with_variables);
+  if (const auto conditions = json.Find("Condition"))
+    statement.conditions = ReadConditions(*conditions, with_variables);
   CheckPrincipals(statement, kind);
   CheckKeys(statement);
   return statement;

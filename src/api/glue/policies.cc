@@ -45,7 +45,8 @@ void Put(const Call& call, JsonWriter& out) {
   const auto document = call.body.Get<std::string_view>("PolicyInJson");
   PolicyFor(call, "glue:PutResourcePolicy").Put(document, [&](const Present& present) {
     if (exists == (present ? "NOT_EXIST" : "MUST_EXIST")) {
-      Fail(Code::kPreconditionFailed, "PolicyExistsCondition is {}, but there is {} policy", exists, present ? "a" : "no");
+      Fail(Code::kPreconditionFailed, "PolicyExistsCondition is {}, but there is {} policy", exists,
+           present ? "a" : "no");
     }
     CheckHash(hash, present);
   });

@@ -38,8 +38,8 @@ std::string_view NameOf(Code code) {
 }
 
 json_rpc::OperationLists<Call> Lists() {
-  return {CatalogOperations(), DatabaseOperations(), TableReadOperations(), TableWriteOperations(),
-          OptimizerOperations(), PolicyOperations()};
+  return {CatalogOperations(),    DatabaseOperations(),  TableReadOperations(),
+          TableWriteOperations(), OptimizerOperations(), PolicyOperations()};
 }
 
 }  // namespace

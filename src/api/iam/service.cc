@@ -7,8 +7,8 @@ namespace {
 
 const std::initializer_list<std::span<const Operation>>& Lists() {
   static const std::initializer_list<std::span<const Operation>> lists = {
-      PrincipalOperations(), HeldPolicyOperations(), ManagedPolicyOperations(),
-      TagOperations(),       KeyOperations(),        AccountOperations(), SimulatorOperations(),
+      PrincipalOperations(), HeldPolicyOperations(), ManagedPolicyOperations(), TagOperations(),
+      KeyOperations(),       AccountOperations(),    SimulatorOperations(),
   };
   return lists;
 }

@@ -94,7 +94,8 @@ std::vector<std::string_view> Service::Operations() const {
 http::Response Service::Handle(const http::Request& request, Trace& trace) {
   const access::Authenticator& authenticator = reception_.authenticator();
   const std::string_view hash = request.headers.Get("x-amz-content-sha256");
-  access::Caller caller = authenticator.FromSignature(authenticator.BeginVerifying(RequireSignature(request)), request, hash);
+  access::Caller caller =
+      authenticator.FromSignature(authenticator.BeginVerifying(RequireSignature(request)), request, hash);
   trace.Identify(caller);
 
   std::string_view wanted = request.path;

@@ -17,7 +17,8 @@ http::Response Get(const Call& call) {
 
 http::Response Put(const Call& call) {
   if (EqualsIgnoringCase(call.request.headers.Get("x-amz-confirm-remove-self-bucket-access"), "true")) {
-    Fail(Code::kNotImplemented, "ConfirmRemoveSelfBucketAccess is not implemented: the root can always change a policy");
+    Fail(Code::kNotImplemented,
+         "ConfirmRemoveSelfBucketAccess is not implemented: the root can always change a policy");
   }
   const Body body = call.ReadBody();
   PolicyFor(call, "s3:PutBucketPolicy").Put(body.text);

@@ -1,5 +1,5 @@
-#include "api/parameters.h"
 #include "access/identity.h"
+#include "api/parameters.h"
 #include "api/s3/headers.h"
 #include "api/s3/operations.h"
 #include "catalog/warehouse.h"

@@ -19,7 +19,9 @@ std::string_view Required(const Call& call, std::string_view parameter) {
 }
 
 catalog::TableArn TableOf(const Call& call) { return catalog::TableArn::Parse(Required(call, "tableArn")); }
-catalog::BucketName BucketOf(const Call& call) { return catalog::BucketName::FromArn(Required(call, "tableBucketARN")); }
+catalog::BucketName BucketOf(const Call& call) {
+  return catalog::BucketName::FromArn(Required(call, "tableBucketARN"));
+}
 
 template <auto kHolderOf>
 http::Response Put(const Call& call) {
@@ -84,7 +86,8 @@ http::Response Demote(const Call& call) {
   const bool discard = call.body.GetOr("discard", false);
   JsonWriter out;
   out.BeginObject().Member("discarded", discard).BeginArray("tables");
-  for (const auto& [table, source, losses] : call.replication.failover().Demote(call.caller, call.OwnTable(), discard)) {
+  for (const auto& [table, source, losses] :
+       call.replication.failover().Demote(call.caller, call.OwnTable(), discard)) {
     BeginTable(out, table).Member("new_source", source).Member("losses", losses).EndObject();
   }
   return Reply(out.EndArray());
@@ -93,7 +96,8 @@ http::Response Demote(const Call& call) {
 constexpr auto kRoutes = std::to_array<Route>({
     {"PutTableBucketReplication", "PUT", "/table-bucket-replication", Put<BucketOf>, "tableBucketARN versionToken"},
     {"GetTableBucketReplication", "GET", "/table-bucket-replication", Get<BucketOf>, "tableBucketARN"},
-    {"DeleteTableBucketReplication", "DELETE", "/table-bucket-replication", Delete<BucketOf>, "tableBucketARN versionToken"},
+    {"DeleteTableBucketReplication", "DELETE", "/table-bucket-replication", Delete<BucketOf>,
+     "tableBucketARN versionToken"},
     {"PutTableReplication", "PUT", "/table-replication", Put<TableOf>, "tableArn versionToken"},
     {"GetTableReplication", "GET", "/table-replication", Get<TableOf>, "tableArn"},
     {"DeleteTableReplication", "DELETE", "/table-replication", Delete<TableOf>, "tableArn versionToken"},

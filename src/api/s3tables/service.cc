@@ -11,9 +11,8 @@ namespace {
 
 // Unimplemented routes come first, as some have a fixed word where another has a parameter.
 auto RouteTables() {
-  return std::array{UnimplementedRoutes(), TableRoutes(),       NamespaceRoutes(), BucketRoutes(),
-                    TagRoutes(),           MaintenanceRoutes(), StorageRoutes(),   ExtensionRoutes(),
-                    PolicyRoutes(), ReplicationRoutes()};
+  return std::array{UnimplementedRoutes(), TableRoutes(),   NamespaceRoutes(), BucketRoutes(), TagRoutes(),
+                    MaintenanceRoutes(),   StorageRoutes(), ExtensionRoutes(), PolicyRoutes(), ReplicationRoutes()};
 }
 
 std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
@@ -88,8 +87,8 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
     Fail(Code::kInvalid, "{} has no parameter {}", route->operation, *unknown);
   }
   const JsonDocument document = body.ParseJson();
-  return route->handle(
-      {catalog_, maintenance_, storage_, replication_, caller, caller.region.value(), path, request.query, document.root()});
+  return route->handle({catalog_, maintenance_, storage_, replication_, caller, caller.region.value(), path,
+                        request.query, document.root()});
 }
 
 http::Response Service::Refuse(const http::Request& /*request*/, const Error& error) const {

@@ -22,7 +22,11 @@ class Service final : public Protocol {
  public:
   Service(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
           replication::Replication& replication, Reception& reception)
-      : catalog_(catalog), maintenance_(maintenance), storage_(storage), replication_(replication), reception_(reception) {}
+      : catalog_(catalog),
+        maintenance_(maintenance),
+        storage_(storage),
+        replication_(replication),
+        reception_(reception) {}
 
   std::string_view name() const override { return "s3tables"; }
   std::vector<std::string_view> Operations() const override;

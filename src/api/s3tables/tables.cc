@@ -3,8 +3,8 @@
 #include "api/parameters.h"
 #include "api/s3tables/operations.h"
 #include "api/s3tables/table_definition.h"
-#include "replication/service_name.h"
 #include "maintenance/storage/storage.h"
+#include "replication/service_name.h"
 
 namespace firn::api::s3tables {
 namespace {

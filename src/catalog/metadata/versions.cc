@@ -1,7 +1,7 @@
 #include "catalog/metadata/versions.h"
 
-#include "iceberg/codec/mirror_json.h"
 #include "iceberg/codec/change_json.h"
+#include "iceberg/codec/mirror_json.h"
 
 namespace firn::catalog {
 namespace {

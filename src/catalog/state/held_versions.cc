@@ -17,7 +17,8 @@ std::optional<Held> FirstAfter(db::Transaction& txn, const TableId& table, int64
 }
 
 std::optional<std::string> LatestPosition(db::Transaction& txn, const TableId& table) {
-  auto row = txn.QueryOne("SELECT position FROM held_versions WHERE table_id = $1 ORDER BY revision DESC LIMIT 1", {table});
+  auto row =
+      txn.QueryOne("SELECT position FROM held_versions WHERE table_id = $1 ORDER BY revision DESC LIMIT 1", {table});
   return row ? std::optional(row->Text()) : std::nullopt;
 }
 

@@ -9,8 +9,8 @@
 #include "catalog/state/maintenance_schema.h"
 #include "catalog/state/query_schema.h"
 #include "catalog/state/reference_schema.h"
-#include "catalog/state/tier_schema.h"
 #include "catalog/state/replication_schema.h"
+#include "catalog/state/tier_schema.h"
 #include "platform/jobs/queue.h"
 
 namespace firn::catalog {
@@ -135,7 +135,7 @@ constexpr std::array kMigrations = {kCatalog,
                                     kGrantSchema,
                                     access::policy::kResourcePolicySchema,
                                     kNamedQuerySchema,
- kReplicationSchema};
+                                    kReplicationSchema};
 
 }  // namespace
 

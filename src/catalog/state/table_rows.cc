@@ -47,7 +47,7 @@ TableRecord Read(db::Row& row) {
           .modified_by = row.Text(),
           .dropped_at = row.OptionalTime(),
           .has_erased = row.Integer() != 0,
- .replica_of = row.OptionalText()};
+          .replica_of = row.OptionalText()};
 }
 
 std::vector<TableRecord> Select(db::Transaction& txn, std::string_view condition, db::Parameters parameters) {

@@ -2,11 +2,11 @@
 
 #include <map>
 
+#include "catalog/state/held_versions.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
 #include "catalog/storage/table_files.h"
 #include "iceberg/codec/metadata_file.h"
-#include "catalog/state/held_versions.h"
 #include "platform/base/log.h"
 
 namespace firn::catalog {
@@ -125,7 +125,8 @@ objects::ObjectInfo WarehouseObjects::Replace(const TableRecord& table, const ob
   context_.database.Read([&](db::Transaction& txn) {
     const auto release = reference_rows::FindRelease(txn, table.id, key);
     needed = needed || needs.Includes(txn, key) ||
-             (release && (pins_.Protect(table, release->revision) || held_versions::Protect(txn, table.id, release->revision)));
+             (release &&
+              (pins_.Protect(table, release->revision) || held_versions::Protect(txn, table.id, release->revision)));
   });
   if (old && needed) {
     precondition.Check(path, hidden ? std::nullopt : old);

@@ -18,7 +18,8 @@ struct Request {
 Request Read(const Arguments& arguments) {
   const std::string name = arguments.Get("TABLE");
   const bool is_bucket = !name.empty() && name.find('.') == std::string::npos;
-  return {is_bucket ? fmt::format("/firn/buckets/{}/", PercentEncode(name)) : client::TablePath::Parse(name).ExtensionPath(""),
+  return {is_bucket ? fmt::format("/firn/buckets/{}/", PercentEncode(name))
+                    : client::TablePath::Parse(name).ExtensionPath(""),
           arguments.Has("discard"), arguments.Has("json")};
 }
 
@@ -71,7 +72,9 @@ int Demote(const Request& request) {
   return kSucceeded;
 }
 
-Option TableOrBucketOption() { return {Option::Kind::kPositional, "TABLE", "BUCKET.NAMESPACE.TABLE, or a whole BUCKET"}; }
+Option TableOrBucketOption() {
+  return {Option::Kind::kPositional, "TABLE", "BUCKET.NAMESPACE.TABLE, or a whole BUCKET"};
+}
 
 }  // namespace
 
@@ -85,12 +88,13 @@ Command PromoteCommand() {
 }
 
 Command DemoteCommand() {
-  return {"demote",
-          "Let a promoted copy replace a table that has diverged from it",
-          "When failing back stops because this table has commits that the promoted copy lacks, this lists them.\n"
-          "With --discard the table becomes a replica, and loses them.\n\nExample: firn demote lake.shop.orders --discard",
-          {TableOrBucketOption(), {Option::Kind::kSwitch, "discard", "Give those commits up"}, JsonOption()},
-          ReadThenAct<Read, Demote>};
+  return {
+      "demote",
+      "Let a promoted copy replace a table that has diverged from it",
+      "When failing back stops because this table has commits that the promoted copy lacks, this lists them.\n"
+      "With --discard the table becomes a replica, and loses them.\n\nExample: firn demote lake.shop.orders --discard",
+      {TableOrBucketOption(), {Option::Kind::kSwitch, "discard", "Give those commits up"}, JsonOption()},
+      ReadThenAct<Read, Demote>};
 }
 
 }  // namespace firn::cli

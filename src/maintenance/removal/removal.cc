@@ -2,12 +2,12 @@
 
 #include <span>
 
+#include "catalog/state/held_versions.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
 #include "catalog/warehouse.h"
 #include "iceberg/codec/metadata_file.h"
 #include "maintenance/removal/eraser.h"
-#include "catalog/state/held_versions.h"
 #include "maintenance/removal/survey.h"
 
 namespace firn::maintenance {

@@ -53,7 +53,8 @@ int OnSend(void* transfer, char* /*peer*/, char* /*local*/, int /*peer_port*/, i
   return CURL_PREREQFUNC_OK;
 }
 
-int OnProgress(void* abandoned, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/, curl_off_t /*sent*/) {
+int OnProgress(void* abandoned, curl_off_t /*to_get*/, curl_off_t /*got*/, curl_off_t /*to_send*/,
+               curl_off_t /*sent*/) {
   return *static_cast<const std::atomic<bool>*>(abandoned) ? 1 : 0;
 }
 

@@ -52,7 +52,8 @@ std::vector<std::string> ChangesSince(const iceberg::TableMetadata& table, const
     if (fork.Covers(snapshot) || KeepsRows(snapshot)) continue;
     if (++snapshots <= kMaxSnapshotsNamed) changes.push_back(Describe(snapshot));
   }
-  if (snapshots > kMaxSnapshotsNamed) changes.push_back(fmt::format("{} more snapshots", snapshots - kMaxSnapshotsNamed));
+  if (snapshots > kMaxSnapshotsNamed)
+    changes.push_back(fmt::format("{} more snapshots", snapshots - kMaxSnapshotsNamed));
   if (snapshots == 0 && MainBeforeCompaction(table, fork) != fork.main) {
     changes.emplace_back("a rollback, or changes to rows whose snapshots have expired");
   }

@@ -39,7 +39,8 @@ std::optional<Promoted> Failover::PromoteOne(const TableRecord& found, bool fenc
     }
     if (fence_bucket) fences::Raise(txn, table.bucket_id, catalog::TableArn::Parse(*table.replica_of).bucket);
     if (!lineage.position) return Promoted{table};
-    if (lineage.history.size() == kMaxPromotions) Fail(Code::kQuotaExceeded, "a table can be promoted {} times", kMaxPromotions);
+    if (lineage.history.size() == kMaxPromotions)
+      Fail(Code::kQuotaExceeded, "a table can be promoted {} times", kMaxPromotions);
     lineage.history.push_back({NewUuid(), *lineage.position, catalog_.context.clock.Now()});
     lineage_rows::Store(txn, table.id, {lineage.id, lineage.history});
     table.replica_of.reset();
@@ -58,7 +59,8 @@ std::vector<Promoted> Failover::Promote(const access::Caller& caller, const cata
   }
   if (all.empty() && whole_bucket) Fail(Code::kInvalid, "the bucket {} holds no replica", name.bucket.name);
   if (all.empty()) Fail(Code::kInvalid, "{} is not a replica", name.ToString());
-  if (!whole_bucket && !all.front().held) Fail(Code::kInvalid, "no commit has reached the replica {} yet", name.ToString());
+  if (!whole_bucket && !all.front().held)
+    Fail(Code::kInvalid, "no commit has reached the replica {} yet", name.ToString());
   return all;
 }
 
@@ -83,13 +85,15 @@ std::optional<Demoted> Failover::DemoteOne(const TableRecord& found, bool discar
   return demoted;
 }
 
-std::vector<Demoted> Failover::Demote(const access::Caller& caller, const catalog::TableName& name, bool discard) const {
+std::vector<Demoted> Failover::Demote(const access::Caller& caller, const catalog::TableName& name,
+                                      bool discard) const {
   std::vector<Demoted> all;
   for (const TableRecord& table : Find(caller, name, "firn:DemoteTable")) {
     if (std::optional<Demoted> one = DemoteOne(table, discard)) all.push_back(std::move(*one));
   }
   if (name.name.empty() && discard) {
-    database_.Write([&](db::Transaction& txn) { fences::LiftAll(txn, catalog::bucket_rows::Get(txn, name.bucket).id); });
+    database_.Write(
+        [&](db::Transaction& txn) { fences::LiftAll(txn, catalog::bucket_rows::Get(txn, name.bucket).id); });
   }
   return all;
 }

@@ -82,7 +82,8 @@ void Inbox::Put(const access::Caller& caller, const Ticket& ticket, const Parcel
   objects::ObjectStore& store = catalog_.context.store;
   const objects::ObjectPath path = PathOf(Admit(caller, ticket, kWrite), parcel.key);
   const bool whole = parcel.part == 0;
-  const auto draft = whole ? store.Create(path) : store.CreatePart(store.GetUpload(path, parcel.upload_id), parcel.part);
+  const auto draft =
+      whole ? store.Create(path) : store.CreatePart(store.GetUpload(path, parcel.upload_id), parcel.part);
   SummedSource summed(bytes);
   draft->Append(summed);
   const aws::Checksum crc = summed.Finish();

@@ -117,7 +117,8 @@ TableRecord Receiver::FindOrCreate(const access::Caller& caller, const Offer& of
     const auto record = catalog::bucket_rows::Find(txn, bucket);
     return record ? lineage_rows::FindMember(txn, record->id, offer.lineage) : std::nullopt;
   };
-  if (const auto member = database_.Read(find)) return catalog_.finder.Table(caller, member->Arn(), catalog::kCommitActions);
+  if (const auto member = database_.Read(find))
+    return catalog_.finder.Table(caller, member->Arn(), catalog::kCommitActions);
 
   catalog_.finder.Authorize(caller, offer.name, kCreateReplicaActions);
   catalog_.finder.Authorize(caller, offer.name, catalog::kCommitActions);
@@ -132,10 +133,11 @@ TableRecord Receiver::FindOrCreate(const access::Caller& caller, const Offer& of
   TableRecord table = catalog_.finder.Candidate(caller, offer.name, catalog::Kind::kTable, {});
   table.replica_of = offer.source.ToString();
   const StringMap settings = {{std::string(maintenance::SnapshotSettings::kName), CheckedRetention(offer)}};
-  return catalog_.committer.Land(caller, {.record = table, .is_new = true, .settings = settings}, [&](db::Transaction& txn) {
-    check(txn);
-    lineage_rows::Store(txn, table.id, {offer.lineage, offer.history});
-  });
+  return catalog_.committer.Land(caller, {.record = table, .is_new = true, .settings = settings},
+                                 [&](db::Transaction& txn) {
+                                   check(txn);
+                                   lineage_rows::Store(txn, table.id, {offer.lineage, offer.history});
+                                 });
 }
 
 // The caller holds the table's lock.
@@ -147,8 +149,8 @@ Receiver::Basis Receiver::Judge(const TableRecord& table, const Offer& offer) co
   const auto [standing, fork] = Relate(lineage.history, offer.history);
   if (standing == Standing::kNewer) {
     Fail(kFencedCode, "this source is fenced: {} {} promoted at {}, with the commits up to {}", arn,
-         table.replica_of ? "follows a replica that was" : "was", FormatIso8601(lineage.history[offer.history.size()].at),
-         fork.metadata_location);
+         table.replica_of ? "follows a replica that was" : "was",
+         FormatIso8601(lineage.history[offer.history.size()].at), fork.metadata_location);
   }
   if (standing == Standing::kSame && !table.replica_of) {
     Fail(Code::kInvalid, "{} is writable, and neither it nor this source has been promoted", arn);
@@ -165,8 +167,9 @@ Receiver::Basis Receiver::Judge(const TableRecord& table, const Offer& offer) co
   if (!losses.empty() && !(claimed && lineage.claim->confirmed)) {
     basis.lineage.claim = {offer.source.ToString(), offer.history};
     if (!claimed) database_.Write([&](db::Transaction& txn) { lineage_rows::Store(txn, table.id, lineage); });
-    Fail(Code::kInvalid, "the histories have diverged, and {} would lose: {}. To go on, run there: firn demote {}.{} --discard",
-         arn, Join(losses, "; "), table.name.bucket.name, table.name.ToString());
+    Fail(Code::kInvalid,
+         "the histories have diverged, and {} would lose: {}. To go on, run there: firn demote {}.{} --discard", arn,
+         Join(losses, "; "), table.name.bucket.name, table.name.ToString());
   }
   basis.metadata = Rewind(std::move(basis.metadata), fork);
   basis.altered = true;
@@ -194,10 +197,11 @@ catalog::Landing Receiver::Plan(const TableRecord& table, Basis& basis, const ic
   const std::vector<catalog::Root> added = RootsAddedBy(step, table);
   if (table.has_erased) catalog::CheckNothingIsErased(catalog_.context, table, basis.metadata, next, added);
 
-  catalog::Landing landing{.record = table,
-                           .location = catalog::NextMetadataLocation(next.location, next.properties, table.metadata_location),
-                           .uuid = next.uuid,
-                           .old_version = basis.version};
+  catalog::Landing landing{
+      .record = table,
+      .location = catalog::NextMetadataLocation(next.location, next.properties, table.metadata_location),
+      .uuid = next.uuid,
+      .old_version = basis.version};
   const bool sets_statistics =
       !step.unset_statistics.empty() || !step.head.statistics.empty() || !step.head.partition_statistics.empty();
   if (basis.version && (basis.altered || sets_statistics)) {
@@ -205,7 +209,8 @@ catalog::Landing Receiver::Plan(const TableRecord& table, Basis& basis, const ic
   }
   landing.table_version = catalog::MakeTableVersion(*landing.location, std::move(next));
   if (landing.table_version->json.size() > iceberg::kMaxMetadataBytes) {
-    Fail(Code::kInvalid, "the replica's metadata would pass {} bytes; shorten its retention", iceberg::kMaxMetadataBytes);
+    Fail(Code::kInvalid, "the replica's metadata would pass {} bytes; shorten its retention",
+         iceberg::kMaxMetadataBytes);
   }
   if (basis.version && !basis.altered && catalog::HasOwnBucket(table.warehouse)) {
     landing.updates = iceberg::PrintMirrorStep(step);

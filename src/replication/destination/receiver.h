@@ -21,13 +21,15 @@ class Receiver {
   void AdmitPeer(const access::Caller& caller, const catalog::BucketName& bucket) const;
 
   Replica Open(const access::Caller& caller, const Offer& offer, const std::optional<Replica>& known) const;
-  int64_t Advance(const access::Caller& caller, const Offer& offer, const Ticket& ticket, const Delivery& delivery) const;
+  int64_t Advance(const access::Caller& caller, const Offer& offer, const Ticket& ticket,
+                  const Delivery& delivery) const;
 
  private:
   struct Basis;
 
   catalog::TableRecord FindOrCreate(const access::Caller& caller, const Offer& offer) const;
-  void CreateNamespaces(const access::Caller& caller, const catalog::BucketName& bucket, const std::string& space) const;
+  void CreateNamespaces(const access::Caller& caller, const catalog::BucketName& bucket,
+                        const std::string& space) const;
   Basis Judge(const catalog::TableRecord& table, const Offer& offer) const;
   catalog::Landing Plan(const catalog::TableRecord& table, Basis& basis, const iceberg::MirrorStep& step,
                         Instant now) const;

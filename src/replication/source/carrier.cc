@@ -84,7 +84,8 @@ void Carrier::Send(const std::string& location, const std::string& origin, const
     parcel.crc = proof.Add(bytes);
     if (offset + length == size) proof.Check(parcel.key);
     if (!whole) ++parcel.part;
-    if (const auto sent = upload.crcs.find(parcel.part); sent != upload.crcs.end() && sent->second == parcel.crc) continue;
+    if (const auto sent = upload.crcs.find(parcel.part); sent != upload.crcs.end() && sent->second == parcel.crc)
+      continue;
     road_.throttle.Admit(length, goes_on_);
     destination_.Put(ticket_, parcel, bytes);
     road_.bytes_sent += static_cast<int64_t>(length);

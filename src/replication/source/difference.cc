@@ -64,11 +64,13 @@ Difference Compare(const TableMetadata& source, const Position& position, const 
   std::unordered_map<SnapshotId, const Snapshot*> by_id(source.snapshots.size());
   for (const Snapshot& snapshot : source.snapshots) {
     const bool first = by_id.emplace(snapshot.id, &snapshot).second;
-    if (first && !holdings.snapshots.contains(snapshot.id) && is_wanted(snapshot.id)) difference.snapshots.push_back(&snapshot);
+    if (first && !holdings.snapshots.contains(snapshot.id) && is_wanted(snapshot.id))
+      difference.snapshots.push_back(&snapshot);
   }
   for (const Snapshot* snapshot : difference.snapshots) {
     const std::optional<SnapshotId> parent = snapshot->parent_id;
-    if (parent && holdings.snapshots.contains(*parent) && by_id.contains(*parent)) difference.bases.push_back(by_id[*parent]);
+    if (parent && holdings.snapshots.contains(*parent) && by_id.contains(*parent))
+      difference.bases.push_back(by_id[*parent]);
   }
   for (const SnapshotId id : holdings.declined) {
     if (!by_id.contains(id) || is_wanted(id)) delivery.undeclined.push_back(id);

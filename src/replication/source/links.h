@@ -12,7 +12,8 @@ namespace firn::replication {
 // Keeps a table's links in step with its rule and its commits, inside the transactions that change those.
 class Links {
  public:
-  Links(const Clock& clock, std::set<std::string> peer_regions) : clock_(clock), peer_regions_(std::move(peer_regions)) {}
+  Links(const Clock& clock, std::set<std::string> peer_regions)
+      : clock_(clock), peer_regions_(std::move(peer_regions)) {}
 
   // Each peer's jobs are of a kind of their own, so that one which stalls holds up no other.
   std::string JobKind(const std::string& region) const;

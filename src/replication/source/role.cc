@@ -33,7 +33,8 @@ void CheckRoleForPeer(const access::Authorizer& authorizer, const access::Caller
     }
   }
   const catalog::TableId id = link.replica ? catalog::TableArn::Parse(*link.replica).id : catalog::TableId("*");
-  for (const std::string_view action : catalog::kCommitActions) authorizer.Check(role, action, catalog::ResourceOf(replica, id));
+  for (const std::string_view action : catalog::kCommitActions)
+    authorizer.Check(role, action, catalog::ResourceOf(replica, id));
 }
 
 }  // namespace firn::replication

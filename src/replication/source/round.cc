@@ -21,7 +21,8 @@ std::string RetentionOf(maintenance::SnapshotSettings settings, const StringMap&
     return ParseInteger(iceberg::property::Text(properties, name)).value_or(0);
   };
   const auto bounded = [](int64_t value) { return static_cast<int32_t>(std::min<int64_t>(value, INT32_MAX)); };
-  if (const int64_t count = number("history.expire.min-snapshots-to-keep"); count > 0) settings.min_snapshots = bounded(count);
+  if (const int64_t count = number("history.expire.min-snapshots-to-keep"); count > 0)
+    settings.min_snapshots = bounded(count);
   if (const int64_t age_ms = number("history.expire.max-snapshot-age-ms"); age_ms > 0) {
     settings.max_age_hours = bounded(((age_ms - 1) / 3'600'000) + 1);
   }
@@ -30,7 +31,8 @@ std::string RetentionOf(maintenance::SnapshotSettings settings, const StringMap&
 
 class Round {
  public:
-  Round(catalog::Catalog& catalog, const jobs::Attempt& attempt, Link link, const Route& route, Recollection& recollection)
+  Round(catalog::Catalog& catalog, const jobs::Attempt& attempt, Link link, const Route& route,
+        Recollection& recollection)
       : catalog_(catalog),
         database_(catalog.context.database),
         attempt_(attempt),
@@ -49,8 +51,8 @@ class Round {
     const std::optional<Position>& at = holdings().position;
     if (at && at->metadata_location == pin_.version->location) return Record(at, pin_.table.revision, false);
     const int64_t passed = std::max(link_.copied_revision, at ? at->revision : 0);
-    const auto held =
-        database_.Read([&](db::Transaction& txn) { return catalog::held_versions::FirstAfter(txn, link_.table, passed); });
+    const auto held = database_.Read(
+        [&](db::Transaction& txn) { return catalog::held_versions::FirstAfter(txn, link_.table, passed); });
     if (held && held->revision < pin_.table.revision) return CopyHeld(*held);
     Copy(pin_.version->metadata, Position::Of(*pin_.version, pin_.table.revision));
     return Record(holdings().position, pin_.table.revision, false);
@@ -201,7 +203,8 @@ class Round {
         head.snapshots.Append(shipment.CopyOf(*snapshot));
         last = snapshot;
       } catch (const SourceFault& fault) {
-        if (std::ranges::any_of(head.refs, [&](const auto& ref) { return ref.second.snapshot_id == snapshot->id; })) throw;
+        if (std::ranges::any_of(head.refs, [&](const auto& ref) { return ref.second.snapshot_id == snapshot->id; }))
+          throw;
         WarnOfOmission(fault);
         delivery.declined.push_back(snapshot->id);
       }
@@ -209,7 +212,8 @@ class Round {
     return last;
   }
 
-  iceberg::SharedList<StatisticsFile> CopiesOf(const Shipment& shipment, const std::vector<const StatisticsFile*>& files,
+  iceberg::SharedList<StatisticsFile> CopiesOf(const Shipment& shipment,
+                                               const std::vector<const StatisticsFile*>& files,
                                                const Delivery& delivery) const {
     iceberg::SharedList<StatisticsFile> copies;
     for (const StatisticsFile* file : files) {

@@ -40,7 +40,8 @@ void TryEach(Items& items, const Work& work) {
   std::vector<typename Items::value_type*> all;
   all.reserve(items.size());
   for (auto& item : items) all.push_back(&item);
-  ParallelFor(all.size(), [&](size_t i) { Try(all[i]->second, [&] { work(all[i]->first, all[i]->second); }); }, kStreams);
+  ParallelFor(
+      all.size(), [&](size_t i) { Try(all[i]->second, [&] { work(all[i]->first, all[i]->second); }); }, kStreams);
 }
 
 template <typename Item>
@@ -204,7 +205,8 @@ void Shipment::Send(const std::vector<const Snapshot*>& snapshots,
   const auto send_list = [&](size_t i) {
     const Snapshot& snapshot = *snapshots[i];
     Item& list = lists_.at(snapshot.id);
-    Try(list, [&] { Deliver(snapshot.manifest_list.value_or(""), list, [&] { return RewriteList(snapshot, list.copy); }); });
+    Try(list,
+        [&] { Deliver(snapshot.manifest_list.value_or(""), list, [&] { return RewriteList(snapshot, list.copy); }); });
   };
   ParallelFor(snapshots.size(), send_list, kStreams);
 }
@@ -225,7 +227,8 @@ iceberg::StatisticsFile Shipment::CopyOf(const iceberg::StatisticsFile& file) co
 
 KnownManifests Shipment::ManifestsOf(const Snapshot& snapshot) {
   KnownManifests lengths;
-  for (const ManifestFile& listed : iceberg::ReadManifestList(files_, snapshot)) lengths[listed.path] = LengthOf(listed.path);
+  for (const ManifestFile& listed : iceberg::ReadManifestList(files_, snapshot))
+    lengths[listed.path] = LengthOf(listed.path);
   return lengths;
 }
 

@@ -23,7 +23,12 @@ class Shipment {
  public:
   Shipment(objects::ObjectStore& store, const catalog::TableRecord& table, const iceberg::TableMetadata& metadata,
            const iceberg::Relocation& paths, const Carrier& carrier, KnownManifests known)
-      : store_(store), table_(table), files_(store, table), metadata_(metadata), paths_(paths), carrier_(carrier),
+      : store_(store),
+        table_(table),
+        files_(store, table),
+        metadata_(metadata),
+        paths_(paths),
+        carrier_(carrier),
         known_(std::move(known)) {}
 
   // The replica has this snapshot, so its manifests need not be read. Before Send.

@@ -11,8 +11,8 @@
 #include "sql/expressions/tokens.h"
 #include "sql/expressions/try.h"
 #include "sql/expressions/zones.h"
-#include "sql/syntax/parser.h"
 #include "sql/natives/time_text.h"
+#include "sql/syntax/parser.h"
 #include "sql/types/forms.h"
 
 namespace firn::sql {

@@ -156,7 +156,10 @@ std::vector<std::optional<std::string>> JsonValue(Text json, Text path) {
   if (items.size() != 1 || items[0]->IsContainer() || items[0]->token == Token::kNull) return {};
   const Node& scalar = *items[0];
   if (scalar.is_integer && !ParseInteger(scalar.json)) return {};
-  const size_t place = scalar.token == Token::kString ? 0 : scalar.is_integer ? 1 : scalar.token == Token::kNumber ? 2 : 3;
+  const size_t place = scalar.token == Token::kString   ? 0
+                       : scalar.is_integer              ? 1
+                       : scalar.token == Token::kNumber ? 2
+                                                        : 3;
   std::vector<std::optional<std::string>> texts(place);
   texts.emplace_back(TextOf(scalar));
   return texts;

@@ -125,7 +125,8 @@ class Translator {
     while (last == Item::kNothing || !Copy("]")) {
       const bool has_hyphen = last != Item::kNothing && !rest_.starts_with("-]") && Take("-");
       if (rest_.empty()) Invalid("] is missing");
-      // Trino drops the second hyphen of [a-z-.]. In [\w-.] it sees a range, from the last single character or from NUL.
+      // Trino drops the second hyphen of [a-z-.]. In [\w-.] it sees a range, from the last single character or from
+      // NUL.
       const bool is_range = has_hyphen && last != Item::kRange;
       if (has_hyphen && (last == Item::kOther || last_single.empty() || (!is_range && rest_.starts_with('-')))) {
         Unsupported("this hyphen, unless it is last or escaped,");

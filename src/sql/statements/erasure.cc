@@ -8,8 +8,8 @@
 #include "iceberg/ops/commit.h"
 #include "iceberg/ops/maintenance_mark.h"
 #include "iceberg/ops/pruner.h"
-#include "replication/source/link_rows.h"
 #include "iceberg/ops/snapshot_builder.h"
+#include "replication/source/link_rows.h"
 
 namespace firn::sql::statements {
 namespace {

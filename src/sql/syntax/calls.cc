@@ -207,10 +207,19 @@ std::optional<Expr> AcceptSpecialCall(Cursor& in) {
   if (!in.Sees("(", 1)) return std::nullopt;
   for (const char* name : {"json_array", "json_object"}) in.Decline(name);
   if (in.Sees("listagg")) return ReadListagg(in);
-  static constexpr std::pair<std::string_view, void (*)(Cursor&, Expr&)> kForms[] = {
-      {"cast", ReadCast},           {"try_cast", ReadCast}, {"extract", ReadExtract},     {"position", ReadPosition},
-      {"substring", ReadSubstring}, {"trim", ReadTrim},     {"normalize", ReadNormalize}, {"row", ReadRow},
-      {"grouping", ReadGrouping},   {"exists", ReadExists}, {"json_exists", ReadJsonExists}, {"json_query", ReadJsonQuery}, {"json_value", ReadJsonValue}};
+  static constexpr std::pair<std::string_view, void (*)(Cursor&, Expr&)> kForms[] = {{"cast", ReadCast},
+                                                                                     {"try_cast", ReadCast},
+                                                                                     {"extract", ReadExtract},
+                                                                                     {"position", ReadPosition},
+                                                                                     {"substring", ReadSubstring},
+                                                                                     {"trim", ReadTrim},
+                                                                                     {"normalize", ReadNormalize},
+                                                                                     {"row", ReadRow},
+                                                                                     {"grouping", ReadGrouping},
+                                                                                     {"exists", ReadExists},
+                                                                                     {"json_exists", ReadJsonExists},
+                                                                                     {"json_query", ReadJsonQuery},
+                                                                                     {"json_value", ReadJsonValue}};
   for (const auto& [name, read] : kForms) {
     if (!in.Sees(name)) continue;
     Expr call = Node(Kind::kCall, in.Take().at, std::string(name));
