@@ -38,7 +38,7 @@ def test_a_row_that_is_left_out_fails_no_cast_division_or_subscript(athena):
 def test_try_gives_null_for_the_recorded_errors_of_the_kinds_that_it_catches(athena):
     caught = ("DIVISION_BY_ZERO", "INVALID_CAST_ARGUMENT", "INVALID_FUNCTION_ARGUMENT", "NUMERIC_VALUE_OUT_OF_RANGE")
     refused = {case.sql for topic in topics() for case in cases_of(topic) if case.refused}
-    not_caught = r" FROM |TRY|rand|^SELECT (concat\('a'|map_concat\(map\(\))\)$"  # The last two fail before they run.
+    not_caught = r" FROM |TRY|rand|OMIT QUOTES|^SELECT (concat\('a'|map_concat\(map\(\))\)$"  # Three fail at once.
     failing = [
         sql.removeprefix("SELECT ")
         for topic in ("arithmetic", "casts", *(name for name in topics() if name.startswith("function_")))

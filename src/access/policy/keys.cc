@@ -56,7 +56,7 @@ constexpr auto kKeys = std::to_array<std::string_view>({
     "sts:RoleSessionName",
 });
 
-constexpr auto kClaims = std::to_array<std::string_view>({"amr", "aud", "azp", "email", "oaud", "sub"});
+constexpr auto kClaims = std::to_array<std::string_view>({"amr", "aud", "azp", "email", "groups", "oaud", "sub"});
 
 // Such as "login.example/realm:sub".
 bool IsClaimOfIssuer(std::string_view key) {

@@ -86,6 +86,8 @@ LineEditor::Line LineEditor::Read(std::string prompt) {
   state_->prompt = std::move(prompt);
   const Interrupts interrupts;
   el_resize(state_->editor.get());
+  // libedit would show the prompt first, and a Ctrl-D typed at once would be lost.
+  el_set(state_->editor.get(), EL_PREP_TERM, 1);
   int count = 0;
   const char* text = el_gets(state_->editor.get(), &count);
   if (Interrupts::Seen()) return {Ending::kInterrupted};

@@ -38,10 +38,12 @@ class Renderer {
     std::vector<Use> uses = Survey(text);
     bool shares = false;
     for (size_t i = 0; i < uses.size(); ++i) shares = shares || IsCostly(call_.arguments[i], uses[i]);
+    // DuckDB loses a column that a lambda captures, if the lambda's list holds a column of an outer query.
+    const Needs may_stay = needs_ == Needs::kOnce ? Needs::kNothing : Needs::kColumns;
     // An aggregate's arguments cannot be computed outside it.
     for (size_t i = 0; shares && !call_.aggregate && i < uses.size(); ++i) {
       Argument& argument = call_.arguments[i];
-      if (uses[i].count > 0 && (IsCostly(argument, uses[i]) || argument.needs > Needs::kColumns) &&
+      if (uses[i].count > 0 && (IsCostly(argument, uses[i]) || argument.needs > may_stay) &&
           !argument.is_lambda) {
         argument.sql = variables.Add(argument).sql;
       }

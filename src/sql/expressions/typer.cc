@@ -84,10 +84,9 @@ Typed ShortCircuited(Typed whole, bool is_and, const std::vector<Typed>& operand
       std::none_of(operands.begin() + 1, operands.end(), may_fail)) {
     return whole;
   }
-  std::vector<std::string> decisive;
-  decisive.reserve(operands.size());
-  for (const Typed& operand : operands) decisive.push_back((is_and ? "NOT " : "") + operand.sql);
-  whole.sql = fmt::format("(CASE WHEN {} THEN {} ELSE {} END)", Join(decisive, " OR "), !is_and, whole.sql);
+  std::string decided;
+  for (const Typed& operand : operands) decided += fmt::format("WHEN {}{} THEN {} ", is_and ? "NOT " : "", operand.sql, !is_and);
+  whole.sql = fmt::format("(CASE {}ELSE {} END)", decided, whole.sql);
   return whole;
 }
 

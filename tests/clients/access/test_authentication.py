@@ -216,9 +216,8 @@ def test_an_expired_key_is_refused_in_each_protocols_words(tmp_path):
 
 
 def test_a_presigned_url_ends_at_its_own_time_too(firn):
-    with mock.patch("botocore.auth.get_current_datetime", lambda: datetime.now(UTC) - timedelta(minutes=2)):
-        url = presigned(firn, vended(Rest(firn, ARN)), expires=60)
-    assert fetch(url) == (403, "AccessDenied")
+    url = presigned(firn, vended(Rest(firn, ARN)), expires=1)
+    eventually(lambda: fetch(url) == (403, "AccessDenied"))
 
 
 def bearer(key_name, secret, seconds):

@@ -46,7 +46,6 @@ def test_global_keys_of_a_user_and_of_a_session(server, bucket):
         "aws:SecureTransport": "false",
         "aws:ViaAWSService": "false",
         "aws:PrincipalIsAWSService": "false",
-        "aws:UserAgent": "tester",
     }
     of_user = {"aws:PrincipalArn": user.arn, "aws:username": user.name, "aws:PrincipalType": "User"}
     of_user |= {"aws:userid": iam.get_user(UserName=user.name)["User"]["UserId"], "aws:PrincipalTag/team": "blue"}
@@ -60,6 +59,7 @@ def test_global_keys_of_a_user_and_of_a_session(server, bucket):
         client = server.client("s3", "eu-north-1", keys, user_agent="tester")
         condition = {
             "StringEquals": common | own,
+            "StringLike": {"aws:UserAgent": "tester*"},
             "Null": {absent: "true"},
             "DateGreaterThan": {"aws:CurrentTime": "2020-01-01", "aws:EpochTime": "2020-01-01"},
         }

@@ -135,7 +135,8 @@ def test_a_policy_knows_its_holders_and_stays_while_it_has_any(server, iam):
     found = iam.get_policy(PolicyArn=arn)["Policy"]
     assert (found["AttachmentCount"], found["Description"], found["Tags"]) == (3, "why", [{"Key": "a", "Value": "b"}])
     pages = iam.get_paginator("list_entities_for_policy").paginate(PolicyArn=arn, PaginationConfig={"PageSize": 1})
-    assert [len(pages.build_full_result()[f"Policy{kind}"]) for kind in ("Users", "Groups", "Roles")] == [1, 1, 1]
+    holders = pages.build_full_result()
+    assert [len(holders[f"Policy{kind}"]) for kind in ("Users", "Groups", "Roles")] == [1, 1, 1]
     assert iam.list_entities_for_policy(PolicyArn=arn, EntityFilter="Role")["PolicyUsers"] == []
     assert {each["Arn"] for each in iam.list_policies(PathPrefix=path)["Policies"]} == {arn, spare}
     assert [each["Arn"] for each in iam.list_policies(PathPrefix=path, OnlyAttached=True)["Policies"]] == [arn]

@@ -40,12 +40,6 @@ def new_master_key():
     return base64.b64encode(os.urandom(32)).decode()
 
 
-def run_sql(server, script):
-    """In a process of its own, because sqlite3 may need a newer C++ library than the one PyArrow has loaded."""
-    program = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).executescript(sys.argv[2])"
-    subprocess.run([sys.executable, "-c", program, server.data / "firn.db", script], check=True)
-
-
 def test_a_key_is_disabled_enabled_and_deleted_from_the_next_request_on(server):
     iam, user = server.iam(), make_user(server)
     key = {"UserName": user.name, "AccessKeyId": user.keys[0]}
@@ -139,7 +133,7 @@ def test_secrets_are_in_no_file_and_no_log_yet_outlast_a_crash(tmp_path):
 def test_a_secret_that_was_moved_to_another_owner_does_not_open(own_server):
     user = make_user(own_server)
     own_server.stop()
-    run_sql(own_server, "UPDATE access_keys SET owner_id = account")
+    own_server.change_database("UPDATE access_keys SET owner_id = account")
     with refused("InternalFailure", "master key"):
         who(own_server.start(), user.keys)
 
@@ -187,11 +181,11 @@ def test_losing_the_master_key_costs_only_the_access_keys(own_server):
 def test_a_folder_from_before_access_control_opens_and_gets_a_master_key(tmp_path):
     server = Server(tmp_path)
     server.data.mkdir()
-    run_sql(server, "CREATE TABLE schema_migrations (version BIGINT PRIMARY KEY)")
+    server.change_database("CREATE TABLE schema_migrations (version BIGINT PRIMARY KEY)")
     for version, source in enumerate(EARLIER_MIGRATIONS, 1):
         schema = re.search(r'R"sql\((.*?)\)sql"', (REPOSITORY / "src" / source).read_text(), re.DOTALL)[1]
-        run_sql(server, f"{schema}; INSERT INTO schema_migrations VALUES ({version})")
-    run_sql(server, f"INSERT INTO table_buckets VALUES ('1', '{ACCOUNT}', '{REGION}', 'kept', 0, NULL)")
+        server.change_database(f"{schema}; INSERT INTO schema_migrations VALUES ({version})")
+    server.change_database(f"INSERT INTO table_buckets VALUES ('1', '{ACCOUNT}', '{REGION}', 'kept', 0, NULL)")
     with server:
         tables = server.client("s3tables", keys=make_user(server, allow("s3tables:*")).keys)
         assert [bucket["name"] for bucket in tables.list_table_buckets()["tableBuckets"]] == ["kept"]

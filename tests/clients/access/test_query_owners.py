@@ -1,7 +1,5 @@
 """An execution and its result belong to whoever started it."""
 
-import contextlib
-import sqlite3
 import uuid
 
 import pytest
@@ -91,8 +89,7 @@ def test_owners_outlive_a_restart_and_records_without_one_are_roots(own_server):
     ann = new_session(own_server)
     kept, old = (ann.run(f"SELECT {n}").execution["QueryExecutionId"] for n in (1, 2))
     own_server.stop()
-    with contextlib.closing(sqlite3.connect(own_server.data / "firn.db")) as database, database:
-        database.execute("UPDATE executions SET owner = '' WHERE id = ?", [old])
+    own_server.change_database(f"UPDATE executions SET owner = '' WHERE id = '{old}'")
     own_server.start()
     assert ann.result(kept).rows == [(1,)]
     assert listed(ann) == [kept]

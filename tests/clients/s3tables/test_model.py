@@ -4,8 +4,11 @@ import botocore.session
 import pytest
 from botocore import xform_name
 
+from support.access import ROOT, allow, policy
 from support.checks import refused
+from support.replication import rule
 from support.rest import download, upload
+from support.server import ACCOUNT
 
 MODEL = botocore.session.get_session().get_service_model("s3tables")
 IMPLEMENTED = {
@@ -21,6 +24,9 @@ IMPLEMENTED = {
     *["GetTableBucketStorageClass", "PutTableBucketStorageClass", "GetTableStorageClass"],
     *["GetTableBucketEncryption", "PutTableBucketEncryption", "DeleteTableBucketEncryption", "GetTableEncryption"],
     *[f"{verb}TableBucketMetricsConfiguration" for verb in ("Get", "Put", "Delete")],
+    *[f"{verb}{holder}Policy" for verb in ("Get", "Put", "Delete") for holder in ("Table", "TableBucket")],
+    *[f"{verb}{holder}Replication" for verb in ("Get", "Put", "Delete") for holder in ("Table", "TableBucket")],
+    "GetTableReplicationStatus",
 }
 
 
@@ -70,6 +76,16 @@ def test_implemented_operations_reply_with_every_required_member(s3tables, s3):
         call(f"GetTableRecordExpiration{subject}", **by_arn)
     for subject in ("Encryption", "MetricsConfiguration"):
         call(f"DeleteTableBucket{subject}", **bucket)
+    document = policy(allow("s3tables:Get*", [arn, f"{arn}/*"], Principal={"AWS": ROOT.arn}))
+    call("PutTableBucketPolicy", **bucket, resourcePolicy=document)
+    call("PutTablePolicy", **table, resourcePolicy=policy(allow("s3tables:Get*", by_arn["tableArn"], Principal={"AWS": ROOT.arn})))
+    for holder, name, by_own_arn in (("Table", table, by_arn), ("TableBucket", bucket, bucket)):
+        call(f"Get{holder}Policy", **name)
+        call(f"Delete{holder}Policy", **name)
+        call(f"Put{holder}Replication", **by_own_arn, configuration=rule(f"arn:aws:iam::{ACCOUNT}:role/any", f"{arn}-2"))
+        call("GetTableReplicationStatus", **by_arn)
+        version = call(f"Get{holder}Replication", **by_own_arn)["versionToken"]
+        call(f"Delete{holder}Replication", **by_own_arn, versionToken=version)
     copy = upload(s3, download(s3, call("GetTableMetadataLocation", **table)["metadataLocation"]))
     call("UpdateTableMetadataLocation", **table, versionToken=token, metadataLocation=copy)
     call("TagResource", resourceArn=arn, tags={"a": "b"})

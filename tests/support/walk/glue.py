@@ -59,5 +59,6 @@ ROWS = [
         "UpdateTable s3tables:UpdateTableMetadataLocation",
         **SHOP,
         TableInput=pointing("$table", "$metadata_file"),
+        VersionId="1",
     ),
 ]

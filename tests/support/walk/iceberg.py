@@ -28,7 +28,7 @@ ROWS = [
     op("tableExists", "GetTable", f"HEAD {TABLE}"),
     op("loadTable", LOAD, f"GET {TABLE}"),
     op("loadCredentials", LOAD, f"GET {TABLE}/credentials"),
-    op("loadCredentials", "PutTableData", f"GET {TABLE}/credentials?staged-warehouse=s3%3A%2F%2F$warehouse"),
+    op("loadCredentials", "PutTableData", f"GET {TABLE}/credentials?staged-warehouse=s3%3A%2F%2F$warehouse", changes=True),
     op("createTable", CREATE, f"POST {SHOP}/tables", {"name": "$new", "schema": SCHEMA}),
     op("createTable", CREATE, f"POST {SHOP}/tables", {"name": "$new", "schema": SCHEMA, "stage-create": True}),
     op("updateTable", COMMIT, f"POST {TABLE}", CHANGE),

@@ -7,6 +7,10 @@ TABLE = SHOP | {"name": "$table"}
 SCHEMA = {"iceberg": {"schema": {"fields": [{"name": "id", "type": "long"}]}}}
 OFF = {"status": "disabled"}
 STANDARD = {"storageClassConfiguration": {"storageClass": "STANDARD"}}
+ENCRYPTED = {"encryptionConfiguration": {"sseAlgorithm": "AES256"}}
+RULE = {"configuration": {"role": "$replicator", "rules": [{"destinations": [{"destinationTableBucketARN": "$standby"}]}]}}
+REPLICA = "/firn/tables/$standby_name/$space/$table"
+OF_REPLICA = {"given": "replica", "local": True}
 COMMIT = "UpdateTableMetadataLocation PutTableData GetTableData"
 FIRN = "/firn/tables/$lake_name/$space"
 
@@ -53,12 +57,23 @@ ROWS = [
     op("PutTableBucketStorageClass", **LAKE, **STANDARD),
     op("GetTableStorageClass", **TABLE),
     op("GetTableBucketEncryption", **LAKE),
-    op("PutTableBucketEncryption", **LAKE, encryptionConfiguration={"sseAlgorithm": "AES256"}),
-    op("DeleteTableBucketEncryption", **LAKE),
+    op("PutTableBucketEncryption", **LAKE, **ENCRYPTED),
+    op("DeleteTableBucketEncryption", **LAKE, given="lake_encryption"),
     op("GetTableEncryption", **TABLE),
     op("GetTableBucketMetricsConfiguration", **LAKE, given="lake_metrics"),
     op("PutTableBucketMetricsConfiguration", **LAKE),
-    op("DeleteTableBucketMetricsConfiguration", **LAKE),
+    op("DeleteTableBucketMetricsConfiguration", **LAKE, given="lake_metrics"),
+    op("PutTableBucketReplication", "PutTableBucketReplication iam:PassRole", **LAKE, **RULE),
+    op("GetTableBucketReplication", **LAKE, given="lake_rule"),
+    op("DeleteTableBucketReplication", **LAKE, versionToken="$lake_rule"),
+    op("PutTableReplication", "PutTableReplication iam:PassRole", tableArn="$table_arn", **RULE),
+    op("GetTableReplication", tableArn="$table_arn", given="table_rule"),
+    op("DeleteTableReplication", tableArn="$table_arn", versionToken="$table_rule"),
+    op("GetTableReplicationStatus", tableArn="$table_arn", given="table_rule"),
+    op.http("PromoteTable", "firn:PromoteReplica", f"POST {REPLICA}/promote", {}, **OF_REPLICA),
+    op.http("PromoteTableBucket", "firn:PromoteReplica", "POST /firn/buckets/$standby_name/promote", {}, **OF_REPLICA),
+    op.http("DemoteTable", "firn:DemoteTable", f"POST {FIRN}/$table/demote", {}, local=True),
+    op.http("DemoteTableBucket", "firn:DemoteTable", "POST /firn/buckets/$lake_name/demote", {}, local=True),
     op.http("MaintainTable", f"GetTable {COMMIT}", f"POST {FIRN}/$table/maintenance", {}, local=True),
     op.http("ListMaintenanceRuns", "GetTableMaintenanceJobStatus GetTable", f"GET {FIRN}/$table/maintenance", local=True),
     op.http("GetTableStorage", "GetTableStorageClass", f"GET {FIRN}/$table/storage", local=True),

@@ -9,9 +9,10 @@ from urllib.parse import quote
 from support.access import ROOT, allow, make_account, make_role, policy, set_rights, trust
 from support.athena import Athena
 from support.oidc import Issuer
+from support.replication import replicated, replicator
 from support.rest import SCHEMA, bare_metadata, bucket_and_key, download, upload, view_definition, view_version
 from support.server import ACCOUNT, REGION
-from support.walk import glue, iam, lakeformation, s3tables
+from support.walk import glue, iam, lakeformation, peer, s3tables
 from support.walk.rows import call_http, client, fill
 
 PART = b"part"
@@ -98,8 +99,41 @@ class Tables(Base):
         self.do("s3tables", "put_table_policy", **s3tables.TABLE, resourcePolicy="$table_document")
 
     @made
+    def lake_encryption(self):
+        self.do("s3tables", "put_table_bucket_encryption", **s3tables.LAKE, **s3tables.ENCRYPTED)
+
+    @made
     def lake_metrics(self):
         self.do("s3tables", "put_table_bucket_metrics_configuration", **s3tables.LAKE)
+
+
+class Replicas(Base):
+    standby_name = made(lambda self: self.make("s3tables", "create_table_bucket", "name"))
+    standby = made(lambda self: f"arn:aws:s3tables:{REGION}:{ACCOUNT}:bucket/{self.standby_name}")
+    replicator = made(lambda self: replicator(self.server).arn)
+    lake_rule = made(lambda self: self.put_rule("put_table_bucket_replication", tableBucketARN="$lake"))
+    table_rule = made(lambda self: self.put_rule("put_table_replication", tableArn="$table_arn"))
+    lineage = made(lambda self: self.table_arn.split("/")[-1])
+    replica_warehouse = made(lambda self: self.peer("OpenReplica", offer=peer.OFFER)["warehouse"])
+
+    def put_rule(self, method, **holder):
+        return self.do("s3tables", method, **holder, **s3tables.RULE)["versionToken"]
+
+    def peer(self, operation, **message):
+        reply = peer.send(operation, self.server, ROOT.keys, fill(message, self))
+        assert reply.status == 200, reply.text
+        return json.loads(reply.text)
+
+    @made
+    def replica(self):
+        assert self.table_rule
+        return replicated(self.root("s3tables"), self.table_arn)[0]["destinationTableArn"]
+
+    @made
+    def replica_upload(self):
+        upload_id = self.peer("ResumeReplicaFile", ticket=peer.TICKET, parcel=peer.PARCEL)["id"]
+        self.peer("PutReplicaFile", ticket=peer.TICKET, parcel=peer.PARCEL | {"upload_id": upload_id, "part": 1})
+        return upload_id
 
 
 class Objects(Base):
@@ -171,6 +205,11 @@ class Queries(Base):
         return self.make("athena", "create_prepared_statement", "StatementName", **text)
 
     @made
+    def named_query(self):
+        saved = {"WorkGroup": "$workgroup", "Database": "any", "QueryString": "SELECT 1"}
+        return self.do("athena", "create_named_query", Name=self.name(), **saved)["NamedQueryId"]
+
+    @made
     def execution(self):
         """The caller's own, since an execution is nobody else's."""
         set_rights(self.server, self.caller, allow("athena:*"))
@@ -228,5 +267,5 @@ class Grants(Base):
         return name
 
 
-class World(Tables, Objects, Glue, Queries, Principals, Grants):
+class World(Tables, Replicas, Objects, Glue, Queries, Principals, Grants):
     pass
