@@ -14,6 +14,7 @@ from bench.rows import (
     merge,
     objects,
     plan,
+    replication,
     scale,
     sort,
     startup,
@@ -43,6 +44,7 @@ ROWS: dict[str, Row] = {
     "copy_groups": copy_groups,
     "tpch": tpch,
     "merge": merge,
+    "replication": replication,
     "sort": sort,
 }
 ONLY_ON_REQUEST = ("sort",)  # They take minutes, and many gigabytes of disk.

@@ -3,13 +3,11 @@
 import json
 import statistics
 import time
-from typing import Any
 
-import boto3
 from botocore.credentials import Credentials
 
 from bench.catalog import NAMESPACE, Catalog, Json
-from bench.client.signing import ACCESS_KEY_ID, HOST, REGION, SECRET_ACCESS_KEY
+from bench.client.aws import client, policy
 from bench.client.traffic import run_clients
 from bench.errors import check_equal
 from bench.figures import PER_SECOND, Figure, RatioAtLeast, Reading
@@ -36,7 +34,7 @@ def measure(run: Run) -> list[Figure]:
         # The difference is smaller than a disk's moods, so the servers take turns.
         for number in range(rounds):
             for catalog in (guarded, as_root) if number % 2 else (as_root, guarded):
-                tables = [AppendedTable(catalog, f"sales_{number}_{client}") for client in range(CLIENTS)]
+                tables = [AppendedTable(catalog, f"sales_{number}_{one}") for one in range(CLIENTS)]
                 if catalog is guarded:
                     team.guard(tables)
                 rates[catalog].append(_commit_rate(catalog, tables, commits))
@@ -66,16 +64,12 @@ def _statement(effect: str, actions: list[str], resource: str, **more: object) -
     return {"Effect": effect, "Action": actions, "Resource": resource, **more}
 
 
-def _policy(*statements: Json) -> str:
-    return json.dumps({"Version": "2012-10-17", "Statement": statements})
-
-
 class Team:
     """Lets a user commit, under four policies: its own, its group's, the bucket's and the table's."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._s3tables, iam = self._client("s3tables"), self._client("iam")
+        self._s3tables, iam = client(catalog.s3tables_port, "s3tables"), client(catalog.s3tables_port, "iam")
         bucket, tables = catalog.bucket_arn, f"{catalog.bucket_arn}/table/*"
         self.writer: str = iam.create_user(UserName="writer")["User"]["Arn"]
         self._reader = {"AWS": iam.create_user(UserName="reader")["User"]["Arn"]}
@@ -83,12 +77,12 @@ class Team:
         catalog.commit_key = Credentials(key["AccessKeyId"], key["SecretAccessKey"])
 
         in_namespace = {"StringEquals": {"s3tables:namespace": NAMESPACE}}
-        own = _policy(
+        own = policy(
             _statement("Allow", WRITE, tables, Condition=in_namespace),
             _statement("Allow", ["s3:GetObject", "s3:PutObject"], "arn:aws:s3:::home/${aws:username}/*"),
         )
         iam.put_user_policy(UserName="writer", PolicyName="write", PolicyDocument=own)
-        shared = _policy(
+        shared = policy(
             _statement("Allow", ["athena:*", "glue:Get*"], "*"),
             _statement("Allow", ["s3tables:Get*", "s3tables:List*"], bucket),
             _statement("Allow", READ, tables),
@@ -99,7 +93,7 @@ class Team:
         iam.attach_group_policy(GroupName="analysts", PolicyArn=managed)
 
         outside = {"NotIpAddress": {"aws:SourceIp": ["10.0.0.0/8", "127.0.0.0/8"]}}
-        of_bucket = _policy(
+        of_bucket = policy(
             _statement("Deny", ["s3tables:*"], tables, Principal="*", Condition=outside),
             _statement("Allow", READ, tables, Principal=self._reader, Condition=in_namespace),
         )
@@ -109,12 +103,8 @@ class Team:
         for table in tables:
             name = {"tableBucketARN": self._catalog.bucket_arn, "namespace": NAMESPACE, "name": table.name}
             arn = self._s3tables.get_table(**name)["tableARN"]
-            document = _policy(
+            document = policy(
                 _statement("Deny", WRITE, arn, Principal=self._reader),
                 _statement("Allow", ["s3tables:RenameTable"], arn, Principal={"AWS": self.writer}),
             )
             self._s3tables.put_table_policy(**name, resourcePolicy=document)
-
-    def _client(self, service: str) -> Any:
-        session = boto3.Session(ACCESS_KEY_ID, SECRET_ACCESS_KEY, region_name=REGION)
-        return session.client(service, endpoint_url=f"http://{HOST}:{self._catalog.s3tables_port}")

@@ -23,8 +23,10 @@ class Firn(Server):
         return [str(self._binary), "serve", "--data", "data", "--listen", f"{HOST}:{self.port}", *self._flags]
 
     def environment(self) -> dict[str, str]:
-        root_key = {"FIRN_ROOT_ACCESS_KEY_ID": ACCESS_KEY_ID, "FIRN_ROOT_SECRET_ACCESS_KEY": SECRET_ACCESS_KEY}
-        return super().environment() | root_key
+        variables = super().environment()
+        for use in ("ROOT", "PEER"):
+            variables |= {f"FIRN_{use}_ACCESS_KEY_ID": ACCESS_KEY_ID, f"FIRN_{use}_SECRET_ACCESS_KEY": SECRET_ACCESS_KEY}
+        return variables
 
     def iceberg_root(self, bucket: str, bucket_arn: str) -> str:
         target = f"/iceberg/v1/config?warehouse={quote(bucket_arn, safe='')}"

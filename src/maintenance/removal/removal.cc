@@ -106,7 +106,7 @@ class Collector {
       notes.push_back(
           fmt::format("{} is needed but missing, so files that were never committed stay", Excerpt(*missing_)));
     }
-    if (met_pin_) notes.emplace_back("some files wait for a running query");
+    if (met_pin_) notes.emplace_back("some files wait for a running query or copy");
     if (met_lag_) notes.emplace_back("some files wait until a replica has them");
     outcome_.note = Join(notes, "; ");
     return outcome_;

@@ -125,6 +125,7 @@ class Round {
 
   bool Record(const std::optional<Position>& copied, int64_t through_revision, bool more) {
     const Instant now = catalog_.context.clock.Now();
+    pin_.hold.reset();  // Whoever sees the status may clean up at once.
     Update([&](Link& link) {
       if (copied && (!link.copied || link.copied->metadata_location != copied->metadata_location)) link.copied_at = now;
       link.copied = copied;

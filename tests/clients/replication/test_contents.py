@@ -76,7 +76,7 @@ def test_no_file_of_a_replica_names_the_source(tokyo, osaka, version):
 def test_tables_that_other_engines_wrote(server, tokyo, osaka, name):
     entry, folder = public_table(name)
     here, there = Commands(server, tokyo.arn), Commands(server, osaka.arn)
-    here.import_table(folder / entry["metadata"], "orders")
+    here.import_table(folder / entry["current_metadata"], "orders", "--map", f"{entry['location_prefix']}={folder}")
     tokyo.replicate(osaka)
     tokyo.replicated()
     assert_mirrors(osaka, tokyo)
@@ -139,15 +139,17 @@ def test_statistics_come_and_go(tokyo, osaka, kind):
     [snapshot] = tokyo.snapshots()
     for name in ("first", "second"):
         path = f"{tokyo.metadata()['location']}/metadata/{name}.stats"
-        tokyo.s3.put_object(**bucket_and_key(path), Body=name.encode())
-        file = {"snapshot-id": snapshot, "statistics-path": path, "file-size-in-bytes": len(name)}
+        footer = json.dumps({"blobs": [], "properties": {"name": name}}).encode()
+        content = b"PFA1PFA1" + footer + len(footer).to_bytes(8, "little") + b"PFA1"
+        tokyo.s3.put_object(**bucket_and_key(path), Body=content)
+        file = {"snapshot-id": snapshot, "statistics-path": path, "file-size-in-bytes": len(content)}
         if kind == "statistics":
             file |= {"file-footer-size-in-bytes": 1, "blob-metadata": []}
         ok(tokyo.rest.commit({"action": f"set-{kind}", kind: file}))
         tokyo.replicated()
         assert_mirrors(osaka, tokyo)
         [copy] = osaka.metadata()[kind]
-        assert osaka.s3.get_object(**bucket_and_key(copy["statistics-path"]))["Body"].read() == name.encode()
+        assert osaka.s3.get_object(**bucket_and_key(copy["statistics-path"]))["Body"].read() == content
     ok(tokyo.rest.commit(update(f"remove-{kind}", snapshot_id=snapshot)))
     tokyo.replicated()
     assert osaka.metadata()[kind] == []
