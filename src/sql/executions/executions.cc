@@ -89,7 +89,6 @@ std::shared_ptr<Task> Executions::Accept(const access::Caller& caller, const Wor
   if (!group.enabled) Fail(Code::kInvalid, "WorkGroup {} is disabled", group.name.name);
   auto task = std::make_shared<Task>();
   task->caller = ViaAthena(caller);
-  if (caller.trail) task->caller.trail = caller.trail->Branch();
   task->deadline = std::chrono::steady_clock::now() + time_limit_;
   task->statement = ParseStatement(submission.query);
   task->parameters = submission.parameters;
@@ -117,6 +116,8 @@ std::shared_ptr<Task> Executions::Accept(const access::Caller& caller, const Wor
                      .writes = Writes(effective),
                      .submitted_at = context_.clock.Now()};
   PlanOutput(services_.catalog, task->caller, task->execution);
+  // The checks so far were the request's.
+  if (caller.trail) task->caller.trail = caller.trail->Branch();
   return task;
 }
 

@@ -93,7 +93,7 @@ def test_no_expression_meets_a_hidden_value(server, athena):
         "1 / kind",
         "abs(number)",
         "-number",
-        "number - 1",
+        "number - id",
         "CAST(number AS int)",
         "length(chr(number))",
         "IF(word = 'classified', fail(word), 1)",

@@ -1,5 +1,6 @@
 """What is copied, and that it reads alike with the source gone."""
 
+import io
 import json
 
 import pyarrow as pa
@@ -131,6 +132,15 @@ def test_an_upgrade_keeps_rows_and_their_ids(tokyo, osaka, old_version):
     assert lineages[0] == lineages[1]
 
 
+def statistics_file(kind, name):
+    if kind == "statistics":
+        footer = json.dumps({"blobs": [], "properties": {"name": name}}).encode()
+        return b"PFA1PFA1" + footer + len(footer).to_bytes(8, "little") + b"PFA1"
+    content = io.BytesIO()
+    pq.write_table(pa.table({"name": [name]}), content)
+    return content.getvalue()
+
+
 @pytest.mark.parametrize("kind", ["statistics", "partition-statistics"])
 def test_statistics_come_and_go(tokyo, osaka, kind):
     tokyo.create()
@@ -139,8 +149,7 @@ def test_statistics_come_and_go(tokyo, osaka, kind):
     [snapshot] = tokyo.snapshots()
     for name in ("first", "second"):
         path = f"{tokyo.metadata()['location']}/metadata/{name}.stats"
-        footer = json.dumps({"blobs": [], "properties": {"name": name}}).encode()
-        content = b"PFA1PFA1" + footer + len(footer).to_bytes(8, "little") + b"PFA1"
+        content = statistics_file(kind, name)
         tokyo.s3.put_object(**bucket_and_key(path), Body=content)
         file = {"snapshot-id": snapshot, "statistics-path": path, "file-size-in-bytes": len(content)}
         if kind == "statistics":
