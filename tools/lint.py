@@ -35,7 +35,14 @@ def main() -> int:
         "ruff format": succeeds("ruff", "format", "--quiet", *([] if arguments.fix else ["--diff"])),
         "ruff check": succeeds("ruff", "check", "--quiet", *(["--fix"] if arguments.fix else [])),
         "mypy": succeeds("mypy", "--no-error-summary"),
-        "shellcheck": succeeds("shellcheck", "--external-sources", "dev", ".ci/run", "tools/environments.sh", *Path("examples").glob("*.sh")),
+        "shellcheck": succeeds(
+            "shellcheck",
+            "--external-sources",
+            "dev",
+            ".ci/run",
+            "tools/environments.sh",
+            *Path("examples").glob("*.sh"),
+        ),
         "structure": structure_is_sound(),
         "clang-tidy": run_clang_tidy(cpp),
     }

@@ -25,7 +25,9 @@ class Request:
     wire: bytes
 
 
-def catalog_request(port: int, method: str, target: str, document: object = None, key: Credentials = ROOT_KEY) -> Request:
+def catalog_request(
+    port: int, method: str, target: str, document: object = None, key: Credentials = ROOT_KEY
+) -> Request:
     """A request to the S3 Tables API or to Iceberg REST. SigV4 is the one scheme that all the servers accept."""
     body = b"" if document is None else json.dumps(document, separators=(",", ":")).encode()
     headers = {"Content-Type": "application/json"} if body else {}

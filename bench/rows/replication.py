@@ -44,7 +44,9 @@ class Sites:
 
     def replicate(self, table: str, standby: str) -> float:
         """Returns the seconds from putting the rule until the status is completed."""
-        arn = self.s3tables.get_table(tableBucketARN=self.catalog.bucket_arn, namespace=NAMESPACE, name=table)["tableARN"]
+        arn = self.s3tables.get_table(tableBucketARN=self.catalog.bucket_arn, namespace=NAMESPACE, name=table)[
+            "tableARN"
+        ]
         rule = {"role": self.role, "rules": [{"destinations": [{"destinationTableBucketARN": standby}]}]}
         start = time.perf_counter()
         reply = self.s3tables.put_table_replication(tableArn=arn, configuration=rule, **self._token)
@@ -129,8 +131,12 @@ def _first_copy(run: Run, sites: Sites, files: int, rows: int) -> Figure:
         standby = sites.new_standby(f"standby-{turn}")
         os.sync()
         firn.append(megabytes / sites.replicate("orders", standby))
-        replica = client(sites.far.port, "s3tables").get_table(tableBucketARN=standby, namespace=NAMESPACE, name="orders")
-        check_equal("the replica's files", _data_files(sites.far, replica["warehouseLocation"].removeprefix("s3://")), content)
+        replica = client(sites.far.port, "s3tables").get_table(
+            tableBucketARN=standby, namespace=NAMESPACE, name="orders"
+        )
+        check_equal(
+            "the replica's files", _data_files(sites.far, replica["warehouseLocation"].removeprefix("s3://")), content
+        )
         client(sites.far.port, "s3").create_bucket(Bucket=f"copy-{turn}")
         os.sync()
         rclone.append(megabytes / _rclone(sites, warehouse, f"copy-{turn}"))

@@ -25,7 +25,10 @@ class Firn(Server):
     def environment(self) -> dict[str, str]:
         variables = super().environment()
         for use in ("ROOT", "PEER"):
-            variables |= {f"FIRN_{use}_ACCESS_KEY_ID": ACCESS_KEY_ID, f"FIRN_{use}_SECRET_ACCESS_KEY": SECRET_ACCESS_KEY}
+            variables |= {
+                f"FIRN_{use}_ACCESS_KEY_ID": ACCESS_KEY_ID,
+                f"FIRN_{use}_SECRET_ACCESS_KEY": SECRET_ACCESS_KEY,
+            }
         return variables
 
     def iceberg_root(self, bucket: str, bucket_arn: str) -> str:

@@ -168,6 +168,18 @@ LoadedTable Commits::CommitAuthorized(const access::Caller& caller, const Locked
   return {std::move(landings.front().record), std::move(landings.front().table_version)};
 }
 
+void Commits::CommitTogether(const access::Caller& caller, const std::vector<Decided>& changes,
+                             const db::Database::Work& also) const {
+  const Instant now = context_.clock.Now();
+  std::vector<Landing> landings;
+  landings.reserve(changes.size());
+  for (const auto& [table, change] : changes) {
+    CheckWritable(table.record);
+    landings.push_back(PlanUpdate(table.record, change, now));
+  }
+  committer_.Land(caller, landings, now, also);
+}
+
 Landing Commits::PlanCreation(const access::Caller& caller, const TableChange& request, Instant now) const {
   const iceberg::Change& change = request.change;
   Landing landing{.record = finder_.Candidate(caller, request.name, Kind::kTable, kCreateActions), .is_new = true};

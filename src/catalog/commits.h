@@ -52,6 +52,13 @@ class Commits {
   using Decide = std::function<iceberg::Change(const iceberg::TableMetadata&)>;
   LoadedTable CommitAuthorized(const access::Caller& caller, const LockedTable& table, const Decide& decide,
                                const db::Database::Work& also) const;
+  // Likewise for several tables, which are all changed or none. Their changes were worked out under the locks.
+  struct Decided {
+    LockedTable table;
+    iceberg::Change change;
+  };
+  void CommitTogether(const access::Caller& caller, const std::vector<Decided>& changes,
+                      const db::Database::Work& also) const;
 
  private:
   void Place(const access::Caller& caller, TableRecord& record, const std::optional<std::string>& location) const;

@@ -1,17 +1,9 @@
 """Spark reads compacted tables, and goes on writing to them."""
 
-import uuid
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-import pytest
-from pyiceberg import manifest
-from pyiceberg.typedef import Record
-from pyiceberg.types import IntegerType, ListType, NestedField, StructType
 
 from support.engines.table import on, on_each
 from support.equality_deletes import delete_ids
-from support.rest import add_snapshot, ok, set_ref
 
 
 def delete_by_key(table, *ids):

@@ -30,7 +30,13 @@ def test_spark_reads_a_replica_and_goes_on_after_promotion(server, rest, engine,
     source.firn("maintain", name, "--purge")
 
     assert table.agreed() == [1, 3, 4, 6]
-    assert [row["id"] for row in engine.sql(f"SELECT id FROM {table} VERSION AS OF {between} ORDER BY id")] == [1, 3, 4, 5, 6]
+    assert [row["id"] for row in engine.sql(f"SELECT id FROM {table} VERSION AS OF {between} ORDER BY id")] == [
+        1,
+        3,
+        4,
+        5,
+        6,
+    ]
     table.firn("promote")
     engine.sql(f"DELETE FROM {table} WHERE id = 3")
     assert table.agreed() == [1, 4, 6]

@@ -38,7 +38,9 @@ def work_as(firn, arn, user, sql, create):
 @on("spark")
 def test_spark_uses_and_renews_vended_keys(engine, firn):
     arn, user, name = Rest.in_new_bucket(firn).arn, make_user(firn, allow("s3tables:*")), unique("c").replace("-", "_")
-    usual = [line for line in recipe("Spark", firn, arn).splitlines() if ".catalog.lake" in line and "lake.rest." not in line]
+    usual = [
+        line for line in recipe("Spark", firn, arn).splitlines() if ".catalog.lake" in line and "lake.rest." not in line
+    ]
     for line in usual + recipe("Spark with vended keys", firn, arn, user.keys).splitlines():
         engine.session.conf.set(*line.replace("catalog.lake", f"catalog.{name}").split("=", 1))
     work_as(firn, arn, user, engine.sql, f"{name}.shop.t USING iceberg")

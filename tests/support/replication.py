@@ -70,7 +70,11 @@ class Site:
         self.bucket = {"tableBucketARN": self.arn}
         if namespace:
             self.s3tables.create_namespace(**self.bucket, namespace=["shop"])
-        self.sql, self.rest, self.catalog = Athena.in_bucket(server, self.arn), Rest(server, self.arn), server.catalog(self.arn)
+        self.sql, self.rest, self.catalog = (
+            Athena.in_bucket(server, self.arn),
+            Rest(server, self.arn),
+            server.catalog(self.arn),
+        )
 
     def table(self, name="orders"):
         return self.bucket | {"namespace": "shop", "name": name}

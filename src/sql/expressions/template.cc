@@ -43,8 +43,7 @@ class Renderer {
     // An aggregate's arguments cannot be computed outside it.
     for (size_t i = 0; shares && !call_.aggregate && i < uses.size(); ++i) {
       Argument& argument = call_.arguments[i];
-      if (uses[i].count > 0 && (IsCostly(argument, uses[i]) || argument.needs > may_stay) &&
-          !argument.is_lambda) {
+      if (uses[i].count > 0 && (IsCostly(argument, uses[i]) || argument.needs > may_stay) && !argument.is_lambda) {
         argument.sql = variables.Add(argument).sql;
       }
     }

@@ -85,7 +85,8 @@ Typed ShortCircuited(Typed whole, bool is_and, const std::vector<Typed>& operand
     return whole;
   }
   std::string decided;
-  for (const Typed& operand : operands) decided += fmt::format("WHEN {}{} THEN {} ", is_and ? "NOT " : "", operand.sql, !is_and);
+  for (const Typed& operand : operands)
+    decided += fmt::format("WHEN {}{} THEN {} ", is_and ? "NOT " : "", operand.sql, !is_and);
   whole.sql = fmt::format("(CASE {}ELSE {} END)", decided, whole.sql);
   return whole;
 }

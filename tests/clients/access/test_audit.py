@@ -27,7 +27,10 @@ def outcomes(lines):
 
 
 def test_a_change_tells_who_did_what_to_which_resource(server, s3tables, lake, log):
-    user, table = make_user(server, allow("s3tables:*")), {"tableBucketARN": lake, "namespace": "shop", "name": "orders"}
+    user, table = (
+        make_user(server, allow("s3tables:*")),
+        {"tableBucketARN": lake, "namespace": "shop", "name": "orders"},
+    )
     arn = s3tables.create_table(**table, format="ICEBERG")["tableARN"]
     log.take()
     as_user = server.client("s3tables", keys=user.keys)

@@ -108,7 +108,9 @@ def send(server, protocol, keys, age=timedelta(), added=b""):
     signer = S3SigV4Auth if protocol.service == "s3" else SigV4Auth
     with mock.patch("botocore.auth.get_current_datetime", lambda: datetime.now(UTC) - age):
         signer(Credentials(*keys), protocol.service, REGION).add_auth(request)
-    reply = requests.request(request.method, request.url, headers=request.headers, data=protocol.body + added, timeout=60)
+    reply = requests.request(
+        request.method, request.url, headers=request.headers, data=protocol.body + added, timeout=60
+    )
     return outcome_of(reply)
 
 

@@ -98,7 +98,10 @@ def test_no_expression_meets_a_hidden_value(server, athena):
         "length(chr(number))",
         "IF(word = 'classified', fail(word), 1)",
     ):
-        for query in (f"SELECT count_if({value} > -100) FROM mixed", f"SELECT count(*) FROM mixed WHERE {value} > -100"):
+        for query in (
+            f"SELECT count_if({value} > -100) FROM mixed",
+            f"SELECT count(*) FROM mixed WHERE {value} > -100",
+        ):
             athena.error(query)
             assert by_rows.sql.value(query) == by_cells.sql.value(query) == 6000, query
     join = "SELECT count(*) FROM mixed a JOIN mixed b ON CAST(a.word AS int) + 1 = b.id"

@@ -8,7 +8,18 @@ import pyarrow as pa
 import pytest
 from botocore.exceptions import ClientError
 
-from support.access import allow, assume, catalog_as, deny, make_account, make_role, make_user, policy, set_rights, unique
+from support.access import (
+    allow,
+    assume,
+    catalog_as,
+    deny,
+    make_account,
+    make_role,
+    make_user,
+    policy,
+    set_rights,
+    unique,
+)
 from support.athena import Athena, QueryError
 from support.checks import refused
 from support.server import ACCOUNT, REGION

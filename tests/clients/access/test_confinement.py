@@ -58,7 +58,9 @@ def private(s3, catalog):
 @pytest.fixture
 def user(server):
     """May do anything to any table, but to `private`."""
-    return make_user(server, allow("*"), deny("s3tables:*", Condition={"StringEquals": {"s3tables:tableName": "private"}}))
+    return make_user(
+        server, allow("*"), deny("s3tables:*", Condition={"StringEquals": {"s3tables:tableName": "private"}})
+    )
 
 
 @pytest.fixture
@@ -74,7 +76,9 @@ def name_data_file(table, other, path=None):
     """Commits a manifest of the table's own that lists the other's data file."""
     [task] = other.scan().plan_files()
     members = ("content", "file_format", "partition", "record_count", "file_size_in_bytes")
-    file = DataFile.from_args(file_path=path or task.file.file_path, **{name: getattr(task.file, name) for name in members})
+    file = DataFile.from_args(
+        file_path=path or task.file.file_path, **{name: getattr(task.file, name) for name in members}
+    )
     with table.transaction() as transaction, transaction.update_snapshot().fast_append() as append:
         append.append_data_file(file)
 
@@ -172,7 +176,9 @@ def test_a_table_cannot_be_pointed_at_another(server, s3, lake, private, user, r
         moved = update("set-location", location=place) if path == "location" else set_properties(**{path: place})
         assert error_of(rest.commit(moved)) == BAD_REQUEST
     if path != "location":
-        assert error_of(rest.post(TABLES, {"name": "new", "schema": SCHEMA, "properties": {path: there}})) == BAD_REQUEST
+        assert (
+            error_of(rest.post(TABLES, {"name": "new", "schema": SCHEMA, "properties": {path: there}})) == BAD_REQUEST
+        )
 
     edited = metadata | ({"location": there} if path == "location" else {"properties": {path: there}})
     s3tables, glue = (server.client(service, keys=user.keys) for service in ("s3tables", "glue"))
@@ -223,7 +229,9 @@ def test_a_dropped_tables_policy_still_guards_its_files(server, s3tables, lake, 
     assert error_of(reply) == FORBIDDEN
     assert withheld in reply.text
     firn, as_user = Commands(server, lake), variables_of(user.keys)
-    command = ["maintain", firn.name("private"), "--purge"] if withheld == "DeleteTable" else ["undrop", firn.name("private")]
+    command = (
+        ["maintain", firn.name("private"), "--purge"] if withheld == "DeleteTable" else ["undrop", firn.name("private")]
+    )
     assert withheld in firn.run(*command, status=1, variables=as_user).stderr
     firn.run("undrop", firn.name("private"))
 

@@ -209,7 +209,9 @@ def test_a_part_does_not_fit_another_tables_metadata(in_bucket, catalog, s3):
     in_bucket.grant(in_bucket.steward.columns("id"))
     table = catalog.load_table("shop.t")
     location = f"{table.location()}/metadata/other.metadata.json"
-    other = table.metadata.model_dump_json().replace(str(table.metadata.table_uuid), "0" * 8 + "-0000" * 3 + "-" + "0" * 12)
+    other = table.metadata.model_dump_json().replace(
+        str(table.metadata.table_uuid), "0" * 8 + "-0000" * 3 + "-" + "0" * 12
+    )
     s3.put_object(**bucket_and_key(location), Body=other.encode())
     catalog.register_table("shop.t", location, overwrite=True)
     assert in_bucket.is_shut()
@@ -232,7 +234,9 @@ def test_listings_show_only_what_is_granted(in_bucket, catalog):
     assert [one["Name"] for one in glue.get_tables(**in_bucket.steward.where)["TableList"]] == ["t", "u"]
     catalogs = glue.get_catalogs(ParentCatalogId="s3tablescatalog")["CatalogList"]
     assert [one["CatalogId"] for one in catalogs] == [in_bucket.steward.id]
-    pages = s3tables.get_paginator("list_tables").paginate(tableBucketARN=in_bucket.arn, PaginationConfig={"PageSize": 1})
+    pages = s3tables.get_paginator("list_tables").paginate(
+        tableBucketARN=in_bucket.arn, PaginationConfig={"PageSize": 1}
+    )
     assert [[one["name"] for one in page["tables"]] for page in pages] == [["t"], ["u"]]
 
 

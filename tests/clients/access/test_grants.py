@@ -91,7 +91,9 @@ def test_listings_come_in_pages(server, steward):
     def all_pages(call, key, **query):
         page = call(MaxResults=2, **query)
         assert len(page[key]) <= 2
-        return page[key] + (all_pages(call, key, **query | {"NextToken": page["NextToken"]}) if "NextToken" in page else [])
+        return page[key] + (
+            all_pages(call, key, **query | {"NextToken": page["NextToken"]}) if "NextToken" in page else []
+        )
 
     grants = all_pages(steward.client.list_permissions, "PrincipalResourcePermissions", CatalogId=steward.id)
     assert sorted((one["Principal"] for one in grants), key=str) == sorted(map(principal, roles), key=str)

@@ -234,7 +234,10 @@ def test_a_session_policy_narrows_a_grant_to_the_role_but_not_one_to_the_session
 
 
 def test_a_policy_goes_with_its_holder(server, s3, s3tables, lake, bucket):
-    user, holders = make_user(server), [table(server, lake), table_bucket(server, lake), ordinary_bucket(server, bucket)]
+    user, holders = (
+        make_user(server),
+        [table(server, lake), table_bucket(server, lake), ordinary_bucket(server, bucket)],
+    )
     for holder in holders:
         holder.put(policy(holder.statement(allow, user.arn)))
         assert holder.admits(user.keys)

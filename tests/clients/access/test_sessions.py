@@ -40,9 +40,15 @@ def seconds_left(reply):
 def test_each_caller_learns_who_it_is(server):
     user, role = make_user(server, Path="/people/"), make_role(server, Path="/jobs/")
     iam = server.iam()
-    user_id, role_id = iam.get_user(UserName=user.name)["User"]["UserId"], iam.get_role(RoleName=role.name)["Role"]["RoleId"]
+    user_id, role_id = (
+        iam.get_user(UserName=user.name)["User"]["UserId"],
+        iam.get_role(RoleName=role.name)["Role"]["RoleId"],
+    )
     reply = server.client("sts").assume_role(RoleArn=role.arn, RoleSessionName="night@shift")
-    session = {"Arn": f"arn:aws:sts::{ACCOUNT}:assumed-role/{role.name}/night@shift", "UserId": f"{role_id}:night@shift"}
+    session = {
+        "Arn": f"arn:aws:sts::{ACCOUNT}:assumed-role/{role.name}/night@shift",
+        "UserId": f"{role_id}:night@shift",
+    }
     assert reply["AssumedRoleUser"] == {"Arn": session["Arn"], "AssumedRoleId": session["UserId"]}
     for keys, expected in [
         (ROOT.keys, {"Arn": ROOT.arn, "UserId": ACCOUNT}),
@@ -80,7 +86,9 @@ def test_the_trust_policy_and_the_callers_own_decide(server, trusted, rights, ad
     if admitted:
         assert identity_of(server, assume(server, role, user.keys))["Arn"].endswith(f"{role.name}/test")
     else:
-        with refused("AccessDenied", f"{user.arn} is not authorized to perform: sts:AssumeRole on resource: {role.arn}"):
+        with refused(
+            "AccessDenied", f"{user.arn} is not authorized to perform: sts:AssumeRole on resource: {role.arn}"
+        ):
             assume(server, role, user.keys)
 
 
@@ -148,7 +156,10 @@ def test_a_chain_keeps_to_an_hour_and_to_the_session_policy(server):
 
 
 def test_a_session_lasts_as_long_as_was_asked_within_the_roles_limit(server):
-    sts, request = server.client("sts"), {"RoleArn": make_role(server, MaxSessionDuration=7200).arn, "RoleSessionName": "ab"}
+    sts, request = (
+        server.client("sts"),
+        {"RoleArn": make_role(server, MaxSessionDuration=7200).arn, "RoleSessionName": "ab"},
+    )
     assert 3000 < seconds_left(sts.assume_role(**request)) <= 3600
     assert 6600 < seconds_left(sts.assume_role(**request, DurationSeconds=7200)) <= 7200
     with refused("ValidationError", "MaxSessionDuration, 7200"):

@@ -31,7 +31,11 @@ def test_a_principal_is_judged_by_its_own_its_groups_and_managed_policies(server
             **options,
         )
         return [
-            (one["EvalDecision"], [by["SourcePolicyId"] for by in one["MatchedStatements"]], one["MissingContextValues"])
+            (
+                one["EvalDecision"],
+                [by["SourcePolicyId"] for by in one["MatchedStatements"]],
+                one["MissingContextValues"],
+            )
             for one in pages.search("EvaluationResults")
         ]
 

@@ -148,7 +148,9 @@ def test_in_an_ordinary_bucket_it_reaches_only_the_tables_folder(server, rest, b
 
 def test_pyiceberg_works_in_the_default_catalog_too(server, bucket):
     database = unique("db").replace("-", "_")
-    server.client("glue", "us-east-1").create_database(DatabaseInput={"Name": database, "LocationUri": f"s3://{bucket}/db"})
+    server.client("glue", "us-east-1").create_database(
+        DatabaseInput={"Name": database, "LocationUri": f"s3://{bucket}/db"}
+    )
     own = catalog_with_one_credential(server, ACCOUNT, ROOT.keys)
     with own.create_table_transaction(f"{database}.t", IDS) as staged:
         staged.append(pa.table({"id": [1]}))
@@ -230,7 +232,9 @@ def test_vending_can_be_turned_off(tmp_path):
         assert (scan_ids(table), table.config) == ([1], {})
         assert "storage-credentials" not in ok(rest.get(ORDERS, VENDING))
         assert error_of(rest.get(f"{ORDERS}/credentials")) == (501, "UnsupportedOperationException")
-        config = ok(requests.get(f"{rest.root}/config", params={"warehouse": rest.arn}, headers=rest.headers, timeout=60))
+        config = ok(
+            requests.get(f"{rest.root}/config", params={"warehouse": rest.arn}, headers=rest.headers, timeout=60)
+        )
         assert not [endpoint for endpoint in config["endpoints"] if "credentials" in endpoint]
 
 

@@ -46,7 +46,9 @@ def log_in(firn, role, token, **options):
 
 
 def encoded(value):
-    return base64.urlsafe_b64encode(value if isinstance(value, bytes) else json.dumps(value).encode()).decode().strip("=")
+    return (
+        base64.urlsafe_b64encode(value if isinstance(value, bytes) else json.dumps(value).encode()).decode().strip("=")
+    )
 
 
 @pytest.mark.parametrize("key", [0, 1], ids=["ES256", "RS256"])
@@ -54,7 +56,11 @@ def test_a_token_opens_a_session_of_the_role(firn, provider, key):
     issuer = provider["main"]
     role = role_for(firn, issuer, allow("s3:ListAllMyBuckets"))
     reply = log_in(firn, role, issuer.token(issuer.keys[key], aud=["unknown", "second"]))
-    assert (reply["SubjectFromWebIdentityToken"], reply["Audience"], reply["Provider"]) == ("alice", "second", issuer.url)
+    assert (reply["SubjectFromWebIdentityToken"], reply["Audience"], reply["Provider"]) == (
+        "alice",
+        "second",
+        issuer.url,
+    )
     keys = keys_of(reply["Credentials"])
     assert firn.client("sts", keys=keys).get_caller_identity()["Arn"].endswith(f":assumed-role/{role.name}/web")
     assert "Buckets" in firn.client("s3", keys=keys).list_buckets()
@@ -237,7 +243,9 @@ def test_keys_can_come_from_a_file_and_sessions_end_with_their_provider(provider
     ],
 )
 def test_a_bad_setting_stops_the_start(provider, tmp_path, setting, complaint):
-    (tmp_path / "weak.json").write_text(json.dumps({"keys": [{"kty": "RSA", "n": encoded(b"\xff" * 128), "e": "AQAB"}]}))
+    (tmp_path / "weak.json").write_text(
+        json.dumps({"keys": [{"kty": "RSA", "n": encoded(b"\xff" * 128), "e": "AQAB"}]})
+    )
     flags = ["--listen", "127.0.0.1:0", "--oidc-providers", setting.format(url=provider.url, folder=tmp_path)]
     done = subprocess.run([BINARY, "serve", "--data", tmp_path / "data", *flags], capture_output=True, timeout=60)
     assert done.returncode != 0

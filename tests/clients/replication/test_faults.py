@@ -97,7 +97,9 @@ class Trial:
             assert scan_ids(table) == self.states[snapshot.snapshot_id]
 
 
-@pytest.mark.parametrize(("seed", "version", "replica_expires"), [(1, 2, False), (2, 3, False), (3, 2, True), (4, 3, True)])
+@pytest.mark.parametrize(
+    ("seed", "version", "replica_expires"), [(1, 2, False), (2, 3, False), (3, 2, True), (4, 3, True)]
+)
 def test_the_replica_is_always_a_committed_state_and_converges(pair, seed, version, replica_expires):
     near, far = pair.near, pair.far
     near.create(version=version)

@@ -74,7 +74,10 @@ def test_a_commit_costs_the_same_however_large_the_table(pair, restart):
         near.server.start()
     pair.proxy.requests.clear()
     sizes = []
-    pair.proxy.meddle = lambda request, forward: (sizes.append(("Advance" in request.path) * len(request.body)), forward())[1]
+    pair.proxy.meddle = lambda request, forward: (
+        sizes.append(("Advance" in request.path) * len(request.body)),
+        forward(),
+    )[1]
     near.insert(20)
     near.replicated()
     assert len(pair.files_put()) == 3

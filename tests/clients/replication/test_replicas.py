@@ -47,10 +47,14 @@ def test_every_protocol_refuses_to_change_a_replica(server, tokyo, osaka, three)
             write(**new)
     by_arn, s3tables = {"tableArn": described["tableARN"]}, osaka.s3tables
     for call in [
-        lambda: s3tables.update_table_metadata_location(**osaka.table(), versionToken=described["versionToken"], metadataLocation=file),
+        lambda: s3tables.update_table_metadata_location(
+            **osaka.table(), versionToken=described["versionToken"], metadataLocation=file
+        ),
         lambda: s3tables.put_table_replication(**by_arn, configuration=rule(replicator(server).arn, f"{tokyo.arn}-2")),
         lambda: s3tables.get_table_replication_status(**by_arn),
-        lambda: s3tables.put_table_maintenance_configuration(**osaka.table(), type="icebergCompaction", value={"status": "enabled"}),
+        lambda: s3tables.put_table_maintenance_configuration(
+            **osaka.table(), type="icebergCompaction", value={"status": "enabled"}
+        ),
     ]:
         with refused("BadRequestException", "read-only replica"):
             call()

@@ -64,7 +64,9 @@ def test_another_account_must_let_the_role_in(server, tokyo):
     tokyo.s3tables.put_table_bucket_replication(**tokyo.bucket, configuration=rule(role.arn, arn))
     tokyo.failure("s3tables:CreateTable")
     rights = [right for right in needs(tokyo.arn, arn) if right[1].startswith(arn)]
-    theirs.put_table_bucket_policy(tableBucketARN=arn, resourcePolicy=policy(*allowing(rights, Principal={"AWS": role.arn})))
+    theirs.put_table_bucket_policy(
+        tableBucketARN=arn, resourcePolicy=policy(*allowing(rights, Principal={"AWS": role.arn}))
+    )
     [status] = tokyo.replicated()
     assert theirs.get_table(tableArn=status["destinationTableArn"])["ownerAccountId"] == arn.split(":")[4]
 
@@ -89,6 +91,8 @@ def test_a_peer_checks_the_key_against_its_own_policies(tmp_path, own_server):
         bucket = {"tableBucketARN": s3tables.create_table_bucket(name="theirs")["arn"]}
         s3tables.create_namespace(**bucket, namespace=["shop"])
         s3tables.create_table(**bucket, namespace="shop", name="orders", format="ICEBERG")
-        s3tables.put_table_bucket_replication(**bucket, configuration=rule(replicator(near, root=stranger).arn, standby.arn))
+        s3tables.put_table_bucket_replication(
+            **bucket, configuration=rule(replicator(near, root=stranger).arn, standby.arn)
+        )
         source.s3tables, source.bucket = s3tables, bucket
         source.failure("must be in the role's account")

@@ -22,7 +22,10 @@ def test_a_rule_changes_only_with_its_token(server, tokyo, osaka, holder):
     with refused("BadRequestException", "give its versionToken"):
         put(**name, configuration=wanted)
     second = put(**name, versionToken=first, configuration=wanted)["versionToken"]
-    for stale in (lambda: put(**name, versionToken=first, configuration=wanted), lambda: delete(**name, versionToken=first)):
+    for stale in (
+        lambda: put(**name, versionToken=first, configuration=wanted),
+        lambda: delete(**name, versionToken=first),
+    ):
         with refused("ConflictException"):
             stale()
     delete(**name, versionToken=second)
@@ -59,7 +62,9 @@ def test_a_buckets_rule_covers_present_and_future_tables_unless_they_have_their_
     for name in ("present", "special", "future", "bare"):
         tokyo.replicated(name)
     listed = osaka.s3tables.list_tables(**osaka.bucket)["tables"]
-    assert [(one["name"], one["managedByService"]) for one in listed] == [(name, SERVICE) for name in ("bare", "future", "present")]
+    assert [(one["name"], one["managedByService"]) for one in listed] == [
+        (name, SERVICE) for name in ("bare", "future", "present")
+    ]
     assert (osaka.ids("future"), elsewhere.rest.table_names()) == ([7], ["special"])
     with refused("NotFoundException"):
         tokyo.s3tables.get_table_replication(tableArn=tokyo.table_arn("present"))

@@ -78,11 +78,17 @@ def test_implemented_operations_reply_with_every_required_member(s3tables, s3):
         call(f"DeleteTableBucket{subject}", **bucket)
     document = policy(allow("s3tables:Get*", [arn, f"{arn}/*"], Principal={"AWS": ROOT.arn}))
     call("PutTableBucketPolicy", **bucket, resourcePolicy=document)
-    call("PutTablePolicy", **table, resourcePolicy=policy(allow("s3tables:Get*", by_arn["tableArn"], Principal={"AWS": ROOT.arn})))
+    call(
+        "PutTablePolicy",
+        **table,
+        resourcePolicy=policy(allow("s3tables:Get*", by_arn["tableArn"], Principal={"AWS": ROOT.arn})),
+    )
     for holder, name, by_own_arn in (("Table", table, by_arn), ("TableBucket", bucket, bucket)):
         call(f"Get{holder}Policy", **name)
         call(f"Delete{holder}Policy", **name)
-        call(f"Put{holder}Replication", **by_own_arn, configuration=rule(f"arn:aws:iam::{ACCOUNT}:role/any", f"{arn}-2"))
+        call(
+            f"Put{holder}Replication", **by_own_arn, configuration=rule(f"arn:aws:iam::{ACCOUNT}:role/any", f"{arn}-2")
+        )
         call("GetTableReplicationStatus", **by_arn)
         version = call(f"Get{holder}Replication", **by_own_arn)["versionToken"]
         call(f"Delete{holder}Replication", **by_own_arn, versionToken=version)

@@ -5,4 +5,6 @@ To add an operation, add a row to its protocol's module. In its texts, `$table` 
 
 from support.walk import athena, glue, iam, iceberg, lakeformation, others, peer, s3, s3tables
 
-ROWS = [row for module in (s3tables, iceberg, s3, glue, athena, iam, lakeformation, peer, others) for row in module.ROWS]
+ROWS = [
+    row for module in (s3tables, iceberg, s3, glue, athena, iam, lakeformation, peer, others) for row in module.ROWS
+]

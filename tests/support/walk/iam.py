@@ -23,7 +23,11 @@ def policy_rows(kind, holder):
 
 
 def tag_rows(kind, entity):
-    return [op(f"Tag{kind}", **entity, **TAGS), op(f"Untag{kind}", **entity, TagKeys=["a"]), op(f"List{kind}Tags", **entity)]
+    return [
+        op(f"Tag{kind}", **entity, **TAGS),
+        op(f"Untag{kind}", **entity, TagKeys=["a"]),
+        op(f"List{kind}Tags", **entity),
+    ]
 
 
 def account_row(operation, parameters=""):

@@ -14,7 +14,9 @@ def get_token(server, keys, _):
 ROWS = [
     sts("AssumeRole", **SESSION),
     sts("AssumeRoleWithWebIdentity", "", **WEB, WebIdentityToken="$web_token", anonymous=True),
-    sts("AssumeRoleWithWebIdentity", "", **WEB, WebIdentityToken="forged", anonymous=True, fails="InvalidIdentityToken"),
+    sts(
+        "AssumeRoleWithWebIdentity", "", **WEB, WebIdentityToken="forged", anonymous=True, fails="InvalidIdentityToken"
+    ),
     # These three tell or give callers only what is theirs already.
     sts("GetCallerIdentity", "", local=True),
     sts("GetSessionToken", "", local=True, changes=True),

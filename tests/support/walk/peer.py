@@ -59,6 +59,11 @@ ROWS = [
     op("ListReplicaFiles", "GetTableData", ticket=TICKET, keys=["any"]),
     op("PutReplicaFile", "PutTableData", ticket=TICKET, parcel=PARCEL),
     op("ResumeReplicaFile", "PutTableData", ticket=TICKET, parcel=PARCEL),
-    op("AssembleReplicaFile", "PutTableData", ticket=TICKET, parcel=PARCEL | {"upload_id": "$replica_upload", "part": 1}),
+    op(
+        "AssembleReplicaFile",
+        "PutTableData",
+        ticket=TICKET,
+        parcel=PARCEL | {"upload_id": "$replica_upload", "part": 1},
+    ),
     op("AdvanceReplica", COMMIT, ticket=TICKET, offer=OFFER, delivery=DELIVERY),
 ]

@@ -8,7 +8,9 @@ SCHEMA = {"iceberg": {"schema": {"fields": [{"name": "id", "type": "long"}]}}}
 OFF = {"status": "disabled"}
 STANDARD = {"storageClassConfiguration": {"storageClass": "STANDARD"}}
 ENCRYPTED = {"encryptionConfiguration": {"sseAlgorithm": "AES256"}}
-RULE = {"configuration": {"role": "$replicator", "rules": [{"destinations": [{"destinationTableBucketARN": "$standby"}]}]}}
+RULE = {
+    "configuration": {"role": "$replicator", "rules": [{"destinations": [{"destinationTableBucketARN": "$standby"}]}]}
+}
 REPLICA = "/firn/tables/$standby_name/$space/$table"
 OF_REPLICA = {"given": "replica", "local": True}
 COMMIT = "UpdateTableMetadataLocation PutTableData GetTableData"
@@ -75,10 +77,14 @@ ROWS = [
     op.http("DemoteTable", "firn:DemoteTable", f"POST {FIRN}/$table/demote", {}, local=True),
     op.http("DemoteTableBucket", "firn:DemoteTable", "POST /firn/buckets/$lake_name/demote", {}, local=True),
     op.http("MaintainTable", f"GetTable {COMMIT}", f"POST {FIRN}/$table/maintenance", {}, local=True),
-    op.http("ListMaintenanceRuns", "GetTableMaintenanceJobStatus GetTable", f"GET {FIRN}/$table/maintenance", local=True),
+    op.http(
+        "ListMaintenanceRuns", "GetTableMaintenanceJobStatus GetTable", f"GET {FIRN}/$table/maintenance", local=True
+    ),
     op.http("GetTableStorage", "GetTableStorageClass", f"GET {FIRN}/$table/storage", local=True),
     op.http("ListDroppedTables", "ListTables", f"GET {FIRN}/$table/dropped", given="dropped_id", local=True),
     op.http("UndropTable", f"{COMMIT} CreateTable", f"POST {FIRN}/$table/undrop", {"id": "$dropped_id"}),
-    op.http("MaintainDroppedTable", "DeleteTable", "POST /firn/dropped-tables/$dropped_id/maintenance", {"purge": True}),
+    op.http(
+        "MaintainDroppedTable", "DeleteTable", "POST /firn/dropped-tables/$dropped_id/maintenance", {"purge": True}
+    ),
     op.http("GetMaintenanceRequest", "GetTableMaintenanceJobStatus", "GET /firn/maintenance-requests/$maintenance"),
 ]

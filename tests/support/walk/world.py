@@ -71,7 +71,9 @@ class Tables(Base):
 
     @made
     def table(self):
-        return self.make("s3tables", "create_table", "name", **s3tables.SHOP, format="ICEBERG", metadata=s3tables.SCHEMA)
+        return self.make(
+            "s3tables", "create_table", "name", **s3tables.SHOP, format="ICEBERG", metadata=s3tables.SCHEMA
+        )
 
     @made
     def view(self):
