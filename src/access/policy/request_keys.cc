@@ -56,7 +56,7 @@ std::optional<Values> OriginKey(const Caller& caller, std::string_view key) {
   if (key == "aws:sourceip" && caller.origin) return OneUnlessEmpty(caller.origin->address);
   if (key == "aws:useragent" && caller.origin) return OneUnlessEmpty(caller.origin->user_agent);
   if (key != "aws:viaawsservice" && key != "aws:calledviafirst" && key != "aws:calledvialast") return std::nullopt;
-  const Values services = LookupIn(caller.facts)("aws:calledvia");
+  Values services = LookupIn(caller.facts)("aws:calledvia");
   if (key == "aws:viaawsservice") return Flag(!services.empty());
   if (services.empty()) return services;
   return Values{key == "aws:calledviafirst" ? services.front() : services.back()};
