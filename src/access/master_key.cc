@@ -4,6 +4,7 @@
 #include "access/iam/revision.h"
 #include "platform/base/encoding.h"
 #include "platform/base/random.h"
+#include "access/secret_rows.h"
 #include "platform/base/text.h"
 
 namespace firn::access {
@@ -30,6 +31,7 @@ void AdoptMasterKey(db::Transaction& txn, const Vault& vault, const Vault* previ
   } else {
     txn.Execute("DELETE FROM access_keys");
   }
+  secret_rows::Reseal(txn, vault, previous);
   txn.Execute("UPDATE access_state SET key_fingerprint = $1", {FingerprintOf(vault)});
   iam::RaiseRevision(txn);
 }

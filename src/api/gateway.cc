@@ -34,7 +34,7 @@ void Audit(const http::Request& request, const Protocol& protocol, const Trace& 
 }  // namespace
 
 Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-                 replication::Replication& replication, sql::Executions& executions,
+                 replication::Replication& replication, ingest::Ingestion& ingestion, sql::Executions& executions,
                  const access::Authenticator& authenticator, const access::iam::Directory& directory, Metrics& metrics,
                  const GatewayOptions& options)
     : reception_(authenticator),
@@ -42,7 +42,8 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
       s3tables_(catalog, maintenance, storage, replication, reception_),
       iceberg_rest_(catalog, reception_, options.default_region, options.vended_lifetime),
       athena_(catalog, executions, reception_),
-      glue_(catalog, reception_),
+      glue_(catalog, ingestion, reception_),
+      firehose_(ingestion, reception_),
       iam_(directory, reception_),
       lakeformation_(catalog, reception_),
       sts_(catalog.context, reception_, options.oidc_providers),

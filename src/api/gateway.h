@@ -15,6 +15,7 @@
 #include "api/s3/service.h"
 #include "api/s3tables/service.h"
 #include "api/sts/service.h"
+#include "api/firehose/service.h"
 #include "platform/http/handler.h"
 
 namespace firn::api {
@@ -31,7 +32,7 @@ struct GatewayOptions {
 class Gateway final : public http::Handler {
  public:
   Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          replication::Replication& replication, sql::Executions& executions,
+          replication::Replication& replication, ingest::Ingestion& ingestion, sql::Executions& executions,
           const access::Authenticator& authenticator, const access::iam::Directory& directory, Metrics& metrics,
           const GatewayOptions& options);
 
@@ -50,12 +51,13 @@ class Gateway final : public http::Handler {
   athena::Service athena_;
   athena::RestService athena_rest_{athena_, reception_};
   glue::Service glue_;
+  firehose::Service firehose_;
   iam::Service iam_;
   lakeformation::Service lakeformation_;
   sts::Service sts_;
   peer::Service peer_;
   // Those that a signature's service alone picks.
-  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &iam_, &lakeformation_, &sts_, &peer_};
+  const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &firehose_, &iam_, &lakeformation_, &sts_, &peer_};
   Monitoring monitoring_;
   access::AuditLog* audit_log_;
   Metrics::Recorder count_request_;

@@ -30,6 +30,7 @@ bool Switch(const std::string& text) {
 void SetData(Config& config, const std::string& text) {
   if (text.empty()) Fail(Code::kInvalid, "it names no folder");
   config.data = text;
+  config.ingest.scratch = text + "/scratch";
 }
 
 void SetColdStorage(Config& config, const std::string& text) {
@@ -80,6 +81,21 @@ void SetPeers(Config& config, const std::string& text) {
   }
   if (config.replication.peers.empty() || config.replication.peer_key) return;
   Fail(Code::kInvalid, "a peer needs a key: set FIRN_PEER_ACCESS_KEY_ID and FIRN_PEER_SECRET_ACCESS_KEY");
+}
+
+std::string Endpoint(const std::string& text) {
+  std::string sample = text;
+  std::erase_if(sample, [](char c) { return c == '{' || c == '}'; });
+  if (!text.empty()) const http::Client checked(sample, "");
+  return text;
+}
+
+void SetPostgresHosts(Config& config, const std::string& text) {
+  for (const std::string_view one : Split(text, ',')) {
+    const std::string host = AsciiLower(Trim(one));
+    const bool has_port = host.find(':') != std::string::npos && !host.ends_with(']');
+    if (!host.empty()) config.ingest.postgres_hosts.push_back(has_port ? host : host + ":5432");
+  }
 }
 
 void SetKeyId(std::optional<aws::Credentials>& key, const std::string& text) {
@@ -152,6 +168,20 @@ constexpr auto kSettings = std::to_array<Setting>({
      }},
     {"replication-workers", "N", "8", "How many tables are copied to each server at once",
      [](Config& config, const std::string& text) { config.replication.workers = Number(text, 1, 256); }},
+    {"max-integrations", "N", "32", "How many integrations the server takes",
+     [](Config& config, const std::string& text) { config.ingest.max_integrations = Number(text, 1, 1024); }},
+    {"dynamodb-endpoint", "URL", "", "Where integrations find DynamoDB; it may hold {region}",
+     [](Config& config, const std::string& text) { config.ingest.dynamodb_endpoint = Endpoint(text); }, "AWS_ENDPOINT_URL_DYNAMODB"},
+    {"dynamodb-streams-endpoint", "URL", "", "The same for its Streams, if they are elsewhere",
+     [](Config& config, const std::string& text) { config.ingest.streams_endpoint = Endpoint(text); }, "AWS_ENDPOINT_URL_DYNAMODB_STREAMS"},
+    {"dynamodb-access-key-id", "", "", "", [](Config& config, const std::string& text) { config.ingest.dynamodb_key.access_key_id = text; }, "AWS_ACCESS_KEY_ID"},
+    {"dynamodb-secret-access-key", "", "", "", [](Config& config, const std::string& text) { config.ingest.dynamodb_key.secret = text; }, "AWS_SECRET_ACCESS_KEY"},
+    {"dynamodb-session-token", "", "", "", [](Config& config, const std::string& text) { config.ingest.dynamodb_session_token = text; }, "AWS_SESSION_TOKEN"},
+    {"postgres-hosts", "LIST", "", "HOST[:PORT]s, with commas between, that Glue connections may name", SetPostgresHosts},
+    {"source-ca-bundle", "FILE", "", "PEM authorities for DynamoDB's and PostgreSQL's certificates, in place of the system's",
+     [](Config& config, const std::string& text) { config.ingest.ca_bundle = text; }},
+    {"firehose-buffer-mib", "N", "1024", "Disk for one stream's undelivered records; past it, Firehose pushes back",
+     [](Config& config, const std::string& text) { config.ingest.firehose_buffer_bytes = static_cast<int64_t>(Number(text, 1, 1 << 20) << 20); }},
     {"query-concurrency", "N", "4", "How many SQL statements run at once",
      [](Config& config, const std::string& text) { config.query_concurrency = Number(text, 1, 256); }},
     {"query-queue", "N", "256", "How many more may wait; the rest are told to try again",
@@ -210,6 +240,7 @@ Config LoadConfig(const StringMap& flags, const StringMap& environment) {
       value = *given;
       origin = where;
     };
+    prefer(Lookup(environment, setting.aws_variable), std::string(setting.aws_variable));
     prefer(Lookup(file, setting.name), fmt::format("{} in {}", setting.name, path));
     prefer(Lookup(environment, setting.Variable()), setting.Variable());
     prefer(Lookup(flags, setting.name), fmt::format("--{}", setting.name));

@@ -11,6 +11,7 @@
 #include "platform/base/log.h"
 #include "platform/base/text.h"
 #include "platform/http/listener.h"
+#include "ingest/options.h"
 #include "replication/options.h"
 
 namespace firn::app {
@@ -38,6 +39,7 @@ struct Config {
   size_t compaction_memory_bytes = 0;
   Millis undrop_period{};
   replication::Options replication;
+  ingest::Options ingest;
   size_t query_concurrency = 0;
   size_t query_queue = 0;
   Millis query_time_limit{};
@@ -58,6 +60,8 @@ struct Setting {
   std::string_view fallback;
   std::string_view help;
   void (*apply)(Config&, const std::string&);
+
+  std::string_view aws_variable;  // One of AWS's own, which counts least.
 
   std::string Variable() const;
 };

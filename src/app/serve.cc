@@ -23,6 +23,7 @@
 #include "replication/replication.h"
 #include "sql/engine/engine.h"
 #include "sql/executions/executions.h"
+#include "ingest/ingestion.h"
 #include "sql/statements/statements.h"
 
 namespace firn::app {
@@ -163,7 +164,9 @@ void Serve(const Config& config, const std::function<void(const std::string& url
                                                  .undrop_period = config.undrop_period,
                                                  .tiering = &storage.tiering()});
   replication.Start();
+  ingest::Ingestion ingestion(catalog, vault, config.ingest);
   Metrics metrics;
+  metrics.Collector([&] { return ingestion.meters.Scrape(clock.Now()); });
   metrics.Collector([&] { return replication.Scrape(); });
   metrics.Collector([&] { return CountJobs(*database, clock.Now()); });
   metrics.Collector([&] { return storage.Scrape(); });
@@ -175,7 +178,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   sql::Executions executions(services, QueryOptions(config), metrics);
   const access::iam::Directory directory{*database, authorizer, vault, clock};
   api::Gateway gateway(
-      catalog, maintenance, storage, replication, executions, authenticator, directory, metrics,
+      catalog, maintenance, storage, replication, ingestion, executions, authenticator, directory, metrics,
       {config.region, config.domains, audit_log.get(),
        config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt, config.oidc_providers});
 
@@ -191,6 +194,7 @@ void Serve(const Config& config, const std::function<void(const std::string& url
   AwaitStop(stop_signals);
   Log(LogLevel::kInfo, "draining").With("connections", server.connections());
   Drain(executions, server, config.drain_timeout);
+  ingestion.Stop();
   replication.Stop();
   maintenance.runner().Stop();
   if (!catalog.write_behind.Flush()) {

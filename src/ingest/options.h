@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +16,7 @@ struct Options {
   // Each may hold {region}. Without the first there is no DynamoDB source.
   std::string dynamodb_endpoint;
   std::string streams_endpoint;
-  std::optional<aws::Credentials> dynamodb_key;
+  aws::Credentials dynamodb_key;
   std::string dynamodb_session_token;
 
   std::vector<std::string> postgres_hosts;  // Each is HOST:PORT.

@@ -7,6 +7,10 @@
 #include "catalog/default_catalog.h"
 #include "catalog/glue/glue_reader.h"
 
+namespace firn::ingest {
+struct Ingestion;
+}
+
 namespace firn::api::glue {
 
 // By this clients know a table bucket's catalog and databases.
@@ -14,6 +18,7 @@ inline constexpr std::string_view kS3TablesConnection = "aws:s3tables";
 
 struct Call {
   catalog::Catalog& catalog;
+  const ingest::Ingestion& ingestion;
   const access::Caller& caller;
   const std::string& region;
   Json body;
@@ -34,6 +39,9 @@ std::span<const Operation> TableReadOperations();
 std::span<const Operation> TableWriteOperations();
 std::span<const Operation> OptimizerOperations();
 std::span<const Operation> PolicyOperations();
+std::span<const Operation> ConnectionOperations();
+std::span<const Operation> IntegrationOperations();
+std::span<const Operation> IntegrationPropertyOperations();
 
 // Glue folds the names of databases and tables to lower case.
 std::string ReadName(const Json& name);

@@ -37,9 +37,30 @@ std::string_view NameOf(Code code) {
   }
 }
 
+std::string_view NameForIntegrations(Code code) {
+  switch (code) {
+    case Code::kNoSuchObject:
+      return "IntegrationNotFoundFault";
+    case Code::kNoSuchBucket:
+    case Code::kNoSuchNamespace:
+    case Code::kNoSuchEntity:
+      return "ResourceNotFoundException";
+    case Code::kAlreadyExists:
+      return "ConflictException";
+    case Code::kConflict:
+      return "IntegrationConflictOperationFault";
+    case Code::kPreconditionFailed:
+      return "InvalidIntegrationStateFault";
+    case Code::kQuotaExceeded:
+      return "IntegrationQuotaExceededFault";
+    default:
+      return NameOf(code) == "InvalidInputException" ? "ValidationException" : NameOf(code);
+  }
+}
+
 json_rpc::OperationLists<Call> Lists() {
   return {CatalogOperations(),    DatabaseOperations(),  TableReadOperations(),
-          TableWriteOperations(), OptimizerOperations(), PolicyOperations()};
+          TableWriteOperations(), OptimizerOperations(), PolicyOperations(), ConnectionOperations(), IntegrationOperations(), IntegrationPropertyOperations()};
 }
 
 }  // namespace
@@ -82,9 +103,11 @@ std::vector<std::string_view> Service::Operations() const { return json_rpc::Nam
 
 void Service::Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) {
   const Operation operation = json_rpc::FindOperation(Lists(), request, trace);
-  operation.handle({catalog_, request.caller, request.region, request.body}, out);
+  operation.handle({catalog_, ingestion_, request.caller, request.region, request.body}, out);
 }
 
-std::string_view Service::ErrorType(std::string_view /*operation*/, Code code) const { return NameOf(code); }
+std::string_view Service::ErrorType(std::string_view operation, Code code) const {
+  return operation.find("Integration") == std::string_view::npos ? NameOf(code) : NameForIntegrations(code);
+}
 
 }  // namespace firn::api::glue

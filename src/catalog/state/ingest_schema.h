@@ -52,7 +52,8 @@ CREATE TABLE streams (
   last_number BIGINT NOT NULL,
   buffered_bytes BIGINT NOT NULL,
   failing_since BIGINT,
-  failure TEXT
+  failure TEXT,
+  flush_through BIGINT NOT NULL DEFAULT 0
 );
 
 -- Acknowledged records, a line of base64 each. The commit that delivers them deletes them.

@@ -11,6 +11,8 @@
 #include "catalog/state/reference_schema.h"
 #include "catalog/state/replication_schema.h"
 #include "catalog/state/tier_schema.h"
+#include "access/secret_rows.h"
+#include "catalog/state/ingest_schema.h"
 #include "platform/jobs/queue.h"
 
 namespace firn::catalog {
@@ -135,7 +137,7 @@ constexpr std::array kMigrations = {kCatalog,
                                     kGrantSchema,
                                     access::policy::kResourcePolicySchema,
                                     kNamedQuerySchema,
-                                    kReplicationSchema};
+                                    kReplicationSchema, access::secret_rows::kSchema, kIngestSchema};
 
 }  // namespace
 

@@ -24,13 +24,13 @@ void CheckConfigured(const Options& options) {
   if (options.dynamodb_endpoint.empty()) {
     Fail(Code::kInvalid, "the server has no DynamoDB: set dynamodb-endpoint, or AWS_ENDPOINT_URL_DYNAMODB");
   }
-  if (!options.dynamodb_key) {
+  if (options.dynamodb_key.access_key_id.empty()) {
     Fail(Code::kInvalid, "the server has no key for DynamoDB: set dynamodb-access-key-id, or AWS_ACCESS_KEY_ID");
   }
 }
 
 Client::Client(const Options& options, const std::string& region, std::function<void(Millis)> pause)
-    : signer_{options.dynamodb_key.value(), options.dynamodb_session_token, region},
+    : signer_{options.dynamodb_key, options.dynamodb_session_token, region},
       tables_(InRegion(options.dynamodb_endpoint, region), options.ca_bundle),
       streams_(InRegion(options.streams_endpoint.empty() ? options.dynamodb_endpoint : options.streams_endpoint, region),
                options.ca_bundle),

@@ -24,6 +24,9 @@ class ColumnBuilder {
 
   // A blank text is null, except in a string column.
   void AppendText(std::string_view text, const Spelling& spelling);
+  // These two take a value that is known to be of the field's type.
+  void AppendBytes(std::string_view bytes);
+  void AppendValue(const iceberg::Value& value);
   void AppendNull();
   // For a value that the file lacks: the write-default, or null.
   void AppendDefault();
@@ -41,8 +44,6 @@ class ColumnBuilder {
  private:
   template <typename T>
   void AppendFixed(T value);
-  void AppendBytes(std::string_view bytes);
-  void AppendValue(const iceberg::Value& value);
   void AppendFiller();
   void AppendSingleValue(const JsonValue& value);
   bool AppendCommonForm(std::string_view text, const Spelling& spelling);
