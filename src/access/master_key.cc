@@ -2,9 +2,9 @@
 
 #include "access/iam/key_rows.h"
 #include "access/iam/revision.h"
+#include "access/secret_rows.h"
 #include "platform/base/encoding.h"
 #include "platform/base/random.h"
-#include "access/secret_rows.h"
 #include "platform/base/text.h"
 
 namespace firn::access {

@@ -19,7 +19,9 @@ void Put(db::Transaction& txn, const Vault& vault, const std::string& holder, st
               {holder, ToBase64(vault.Seal(PurposeOf(holder), secret))});
 }
 
-void Remove(db::Transaction& txn, const std::string& holder) { txn.Execute("DELETE FROM secrets WHERE holder = $1", {holder}); }
+void Remove(db::Transaction& txn, const std::string& holder) {
+  txn.Execute("DELETE FROM secrets WHERE holder = $1", {holder});
+}
 
 void Reseal(db::Transaction& txn, const Vault& vault, const Vault* previous) {
   for (db::Row& row : txn.Query("SELECT holder FROM secrets")) {

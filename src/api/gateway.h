@@ -6,6 +6,7 @@
 
 #include "access/audit/audit_log.h"
 #include "api/athena/rest_service.h"
+#include "api/firehose/service.h"
 #include "api/glue/service.h"
 #include "api/iam/service.h"
 #include "api/iceberg_rest/service.h"
@@ -15,7 +16,6 @@
 #include "api/s3/service.h"
 #include "api/s3tables/service.h"
 #include "api/sts/service.h"
-#include "api/firehose/service.h"
 #include "platform/http/handler.h"
 
 namespace firn::api {

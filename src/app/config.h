@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "access/sessions/oidc/settings.h"
+#include "ingest/options.h"
 #include "platform/aws/sigv4.h"
 #include "platform/base/log.h"
 #include "platform/base/text.h"
 #include "platform/http/listener.h"
-#include "ingest/options.h"
 #include "replication/options.h"
 
 namespace firn::app {

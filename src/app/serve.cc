@@ -13,6 +13,7 @@
 #include "app/stores.h"
 #include "catalog/resources.h"
 #include "catalog/state/migrations.h"
+#include "ingest/ingestion.h"
 #include "maintenance/maintenance.h"
 #include "maintenance/storage/storage.h"
 #include "platform/base/local_paths.h"
@@ -23,7 +24,6 @@
 #include "replication/replication.h"
 #include "sql/engine/engine.h"
 #include "sql/executions/executions.h"
-#include "ingest/ingestion.h"
 #include "sql/statements/statements.h"
 
 namespace firn::app {

@@ -31,9 +31,11 @@ struct Call {
 
 void Create(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"DeliveryStreamName", "DeliveryStreamType", "IcebergDestinationConfiguration", "Tags"});
-  if (call.body.GetOr("DeliveryStreamType", kStreamType) != kStreamType) call.body.At("DeliveryStreamType").Reject("must be DirectPut");
-  out.Member("DeliveryStreamARN",
-             call.streams.Create(call.caller, call.Name(), call.body.At("IcebergDestinationConfiguration"), call.Tags()).arn);
+  if (call.body.GetOr("DeliveryStreamType", kStreamType) != kStreamType)
+    call.body.At("DeliveryStreamType").Reject("must be DirectPut");
+  out.Member(
+      "DeliveryStreamARN",
+      call.streams.Create(call.caller, call.Name(), call.body.At("IcebergDestinationConfiguration"), call.Tags()).arn);
 }
 
 // The members as they were given, and for those that were not, their defaults.
@@ -62,11 +64,16 @@ void WriteDestination(JsonWriter& out, const Stream& stream) {
 void Describe(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"DeliveryStreamName", "Limit", "ExclusiveStartDestinationId"});
   const Stream stream = call.streams.Get(call.caller, "firehose:DescribeDeliveryStream", call.Name());
-  out.BeginObject("DeliveryStreamDescription").Member("DeliveryStreamName", stream.Name()).Member("DeliveryStreamARN", stream.arn);
-  out.Member("DeliveryStreamStatus", "ACTIVE").Member("DeliveryStreamType", kStreamType).Member("VersionId", std::to_string(stream.version));
+  out.BeginObject("DeliveryStreamDescription")
+      .Member("DeliveryStreamName", stream.Name())
+      .Member("DeliveryStreamARN", stream.arn);
+  out.Member("DeliveryStreamStatus", "ACTIVE")
+      .Member("DeliveryStreamType", kStreamType)
+      .Member("VersionId", std::to_string(stream.version));
   json_rpc::WriteTime(out, "CreateTimestamp", stream.created_at);
   if (stream.updated_at) json_rpc::WriteTime(out, "LastUpdateTimestamp", *stream.updated_at);
-  if (stream.failure) out.BeginObject("FailureDescription").Member("Type", "UNKNOWN_ERROR").Member("Details", stream.failure).EndObject();
+  if (stream.failure)
+    out.BeginObject("FailureDescription").Member("Type", "UNKNOWN_ERROR").Member("Details", stream.failure).EndObject();
   out.BeginArray("Destinations");
   if (call.body.GetOr<std::string_view>("ExclusiveStartDestinationId") < kDestinationId) WriteDestination(out, stream);
   out.EndArray().Member("HasMoreDestinations", false).EndObject();
@@ -78,7 +85,8 @@ void List(const Call& call, JsonWriter& out) {
   const bool is_wanted = call.body.GetOr("DeliveryStreamType", kStreamType) == kStreamType;
   std::vector<std::string> names;
   for (const Stream& stream : call.streams.List(call.caller)) {
-    if (is_wanted && stream.Name() > call.body.GetOr<std::string>("ExclusiveStartDeliveryStreamName")) names.push_back(stream.Name());
+    if (is_wanted && stream.Name() > call.body.GetOr<std::string>("ExclusiveStartDeliveryStreamName"))
+      names.push_back(stream.Name());
   }
   out.Member("HasMoreDeliveryStreams", names.size() > limit);
   names.resize(std::min(names.size(), limit));
@@ -86,8 +94,10 @@ void List(const Call& call, JsonWriter& out) {
 }
 
 void Update(const Call& call, JsonWriter& /*out*/) {
-  call.body.AllowOnly({"DeliveryStreamName", "CurrentDeliveryStreamVersionId", "DestinationId", "IcebergDestinationUpdate"});
-  if (call.body.Get<std::string_view>("DestinationId") != kDestinationId) call.body.At("DestinationId").Reject("is not the stream's");
+  call.body.AllowOnly(
+      {"DeliveryStreamName", "CurrentDeliveryStreamVersionId", "DestinationId", "IcebergDestinationUpdate"});
+  if (call.body.Get<std::string_view>("DestinationId") != kDestinationId)
+    call.body.At("DestinationId").Reject("is not the stream's");
   call.streams.Update(call.caller, call.Name(), call.body.Get<std::string_view>("CurrentDeliveryStreamVersionId"),
                       call.body.At("IcebergDestinationUpdate"));
 }
@@ -99,8 +109,8 @@ void Delete(const Call& call, JsonWriter& /*out*/) {
 
 void PutRecord(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"DeliveryStreamName", "Record"});
-  const std::string ids =
-      call.streams.Put(call.caller, "firehose:PutRecord", call.Name(), {call.body.At("Record").Get<std::string_view>("Data")});
+  const std::string ids = call.streams.Put(call.caller, "firehose:PutRecord", call.Name(),
+                                           {call.body.At("Record").Get<std::string_view>("Data")});
   out.Member("RecordId", ids + "0").Member("Encrypted", false);
 }
 
@@ -153,7 +163,8 @@ constexpr auto kOperations = std::to_array<json_rpc::Operation<Call>>({
 std::vector<std::string_view> Service::Operations() const { return json_rpc::NamesOf<Call>({kOperations}); }
 
 void Service::Perform(const json_rpc::Request& request, Trace& trace, JsonWriter& out) {
-  json_rpc::FindOperation<Call>({kOperations}, request, trace).handle({ingestion_.streams, request.caller, request.body}, out);
+  json_rpc::FindOperation<Call>({kOperations}, request, trace)
+      .handle({ingestion_.streams, request.caller, request.body}, out);
 }
 
 std::string_view Service::ErrorType(std::string_view /*operation*/, Code code) const {
@@ -170,7 +181,8 @@ std::string_view Service::ErrorType(std::string_view /*operation*/, Code code) c
     case Code::kStorageFull:
       return "ServiceUnavailableException";
     default:
-      return http::StatusFor(code) >= 500 && code != Code::kNotImplemented ? "InternalFailure" : "InvalidArgumentException";
+      return http::StatusFor(code) >= 500 && code != Code::kNotImplemented ? "InternalFailure"
+                                                                           : "InvalidArgumentException";
   }
 }
 

@@ -10,13 +10,16 @@ namespace {
 using ingest::Connection;
 
 void CheckCatalog(const Call& call) {
-  if (call.body.GetOr("CatalogId", call.caller.account) != call.caller.account) call.body.At("CatalogId").Reject("must be the caller's account");
+  if (call.body.GetOr("CatalogId", call.caller.account) != call.caller.account)
+    call.body.At("CatalogId").Reject("must be the caller's account");
 }
 
 // The password is never shown.
 void Write(const Connection& connection, JsonWriter& out) {
   out.BeginObject().Member("Name", connection.name).Member("Description", connection.description);
-  out.Member("ConnectionType", connection.type).Member("ConnectionProperties", connection.properties).Member("Status", "READY");
+  out.Member("ConnectionType", connection.type)
+      .Member("ConnectionProperties", connection.properties)
+      .Member("Status", "READY");
   json_rpc::WriteTime(out, "CreationTime", connection.created_at);
   json_rpc::WriteTime(out, "LastUpdatedTime", connection.updated_at);
   out.EndObject();
@@ -33,7 +36,8 @@ void Update(const Call& call, JsonWriter& /*out*/) {
   call.body.AllowOnly({"CatalogId", "Name", "ConnectionInput"});
   CheckCatalog(call);
   const Json input = call.body.At("ConnectionInput");
-  if (input.Get<std::string_view>("Name") != call.body.Get<std::string_view>("Name")) input.At("Name").Reject("cannot change");
+  if (input.Get<std::string_view>("Name") != call.body.Get<std::string_view>("Name"))
+    input.At("Name").Reject("cannot change");
   call.ingestion.connections.Put(call.caller, input, false);
 }
 

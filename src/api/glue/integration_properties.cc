@@ -22,9 +22,12 @@ std::optional<std::string> RoleIn(const Json& request, std::string_view member) 
 
 void WriteResource(const Call& call, const ResourceProperty& property, JsonWriter& out) {
   out.Member("ResourceArn", property.arn);
-  out.Member("ResourcePropertyArn", ingest::ScopeOf(call.caller, "glue") + "integrationresourceproperty/" + property.id);
-  if (property.source_role) out.BeginObject("SourceProcessingProperties").Member("RoleArn", property.source_role).EndObject();
-  if (property.target_role) out.BeginObject("TargetProcessingProperties").Member("RoleArn", property.target_role).EndObject();
+  out.Member("ResourcePropertyArn",
+             ingest::ScopeOf(call.caller, "glue") + "integrationresourceproperty/" + property.id);
+  if (property.source_role)
+    out.BeginObject("SourceProcessingProperties").Member("RoleArn", property.source_role).EndObject();
+  if (property.target_role)
+    out.BeginObject("TargetProcessingProperties").Member("RoleArn", property.target_role).EndObject();
 }
 
 template <bool kIsNew>

@@ -16,7 +16,8 @@ void WriteInbound(const Described& described, JsonWriter& out) {
   json_rpc::WriteTime(out, "CreateTime", integration.created_at);
   integration.WriteConfig(out);
   out.BeginArray("Errors");
-  if (integration.error) out.BeginObject().Member("ErrorCode", integration.status).Member("ErrorMessage", integration.error).EndObject();
+  if (integration.error)
+    out.BeginObject().Member("ErrorCode", integration.status).Member("ErrorMessage", integration.error).EndObject();
   out.EndArray();
 }
 
@@ -25,14 +26,16 @@ void Write(const Described& described, JsonWriter& out) {
   WriteInbound(described, out);
   out.Member("IntegrationName", integration.name).Member("Description", integration.description);
   out.Member("DataFilter", integration.data_filter).BeginArray("Tags");
-  for (const auto& [key, value] : described.tags) out.BeginObject().Member("key", key).Member("value", value).EndObject();
+  for (const auto& [key, value] : described.tags)
+    out.BeginObject().Member("key", key).Member("value", value).EndObject();
   out.EndArray();
 }
 
 std::string ArnOf(const Described& described) { return described.integration.arn; }
 
 void Create(const Call& call, JsonWriter& out) {
-  call.body.AllowOnly({"IntegrationName", "SourceArn", "TargetArn", "Description", "DataFilter", "Tags", "IntegrationConfig"});
+  call.body.AllowOnly(
+      {"IntegrationName", "SourceArn", "TargetArn", "Description", "DataFilter", "Tags", "IntegrationConfig"});
   StringMap tags;
   for (const Json& tag : call.body.ItemsOf("Tags")) tags[tag.Get<std::string>("key")] = tag.GetOr<std::string>("value");
   Write(call.ingestion.integrations.Create(call.caller, call.body, tags), out);
@@ -40,7 +43,8 @@ void Create(const Call& call, JsonWriter& out) {
 
 void Modify(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"IntegrationIdentifier", "IntegrationName", "Description", "DataFilter", "IntegrationConfig"});
-  Write(call.ingestion.integrations.Modify(call.caller, call.body.Get<std::string>("IntegrationIdentifier"), call.body), out);
+  Write(call.ingestion.integrations.Modify(call.caller, call.body.Get<std::string>("IntegrationIdentifier"), call.body),
+        out);
 }
 
 void Delete(const Call& call, JsonWriter& out) {
@@ -50,8 +54,8 @@ void Delete(const Call& call, JsonWriter& out) {
 
 void Describe(const Call& call, JsonWriter& out) {
   call.body.AllowOnly({"IntegrationIdentifier", "Marker", "MaxRecords", "Filters"});
-  std::vector<Described> all = call.ingestion.integrations.Describe(call.caller, "glue:DescribeIntegrations",
-                                                                    call.body.Optional<std::string>("IntegrationIdentifier"));
+  std::vector<Described> all = call.ingestion.integrations.Describe(
+      call.caller, "glue:DescribeIntegrations", call.body.Optional<std::string>("IntegrationIdentifier"));
   ApplyFilters<Described>(call.body,
                           {{"Status", [](const Described& one) { return one.integration.status; }},
                            {"IntegrationName", [](const Described& one) { return one.integration.name; }},

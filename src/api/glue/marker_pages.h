@@ -38,8 +38,9 @@ template <typename Item, typename KeyOf, typename Write>
 void WriteMarkedPage(const Json& request, std::string_view member, std::vector<Item> items, const KeyOf& key_of,
                      const Write& write, JsonWriter& out) {
   const std::optional<Json> most = request.Find("MaxRecords");
-  const catalog::PageRequest paging{.token = request.GetOr<std::string>("Marker"),
-                                    .limit = static_cast<size_t>(most ? json_rpc::BoundedInteger(*most, 1, 1000) : 100)};
+  const catalog::PageRequest paging{
+      .token = request.GetOr<std::string>("Marker"),
+      .limit = static_cast<size_t>(most ? json_rpc::BoundedInteger(*most, 1, 1000) : 100)};
   const catalog::Page<Item> page = PageOf(paging, std::move(items), key_of);
   out.BeginArray(member);
   for (const Item& item : page.items) {

@@ -59,8 +59,9 @@ std::string_view NameForIntegrations(Code code) {
 }
 
 json_rpc::OperationLists<Call> Lists() {
-  return {CatalogOperations(),    DatabaseOperations(),  TableReadOperations(),
-          TableWriteOperations(), OptimizerOperations(), PolicyOperations(), ConnectionOperations(), IntegrationOperations(), IntegrationPropertyOperations()};
+  return {CatalogOperations(),    DatabaseOperations(),    TableReadOperations(),
+          TableWriteOperations(), OptimizerOperations(),   PolicyOperations(),
+          ConnectionOperations(), IntegrationOperations(), IntegrationPropertyOperations()};
 }
 
 }  // namespace

@@ -4,15 +4,15 @@
 
 #include "access/iam/schema.h"
 #include "access/policy/resource_policy_rows.h"
+#include "access/secret_rows.h"
 #include "catalog/state/glue_schema.h"
 #include "catalog/state/grant_schema.h"
+#include "catalog/state/ingest_schema.h"
 #include "catalog/state/maintenance_schema.h"
 #include "catalog/state/query_schema.h"
 #include "catalog/state/reference_schema.h"
 #include "catalog/state/replication_schema.h"
 #include "catalog/state/tier_schema.h"
-#include "access/secret_rows.h"
-#include "catalog/state/ingest_schema.h"
 #include "platform/jobs/queue.h"
 
 namespace firn::catalog {
@@ -137,7 +137,9 @@ constexpr std::array kMigrations = {kCatalog,
                                     kGrantSchema,
                                     access::policy::kResourcePolicySchema,
                                     kNamedQuerySchema,
-                                    kReplicationSchema, access::secret_rows::kSchema, kIngestSchema};
+                                    kReplicationSchema,
+                                    access::secret_rows::kSchema,
+                                    kIngestSchema};
 
 }  // namespace
 

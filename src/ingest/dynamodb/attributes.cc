@@ -73,7 +73,8 @@ std::string NormalNumber(std::string_view text) {
   std::string digits = std::string(whole).append(fraction);
   const size_t last = digits.find_last_not_of('0');
   if (last == std::string::npos) return "0";
-  const int64_t exponent = ParseInteger<int32_t>(power).value_or(0) + std::ssize(whole) - static_cast<int64_t>(last + 1);
+  const int64_t exponent =
+      ParseInteger<int32_t>(power).value_or(0) + std::ssize(whole) - static_cast<int64_t>(last + 1);
   digits.erase(last + 1).erase(0, digits.find_first_not_of('0'));
   return fmt::format("{}{}e{}", negative ? "-" : "", digits, exponent);
 }

@@ -9,8 +9,9 @@ namespace firn::ingest::dynamodb {
 namespace {
 
 constexpr int kAttemptsInOutage = 6;
-constexpr auto kThrottles = std::to_array<std::string_view>(
-    {"ProvisionedThroughputExceededException", "ThrottlingException", "RequestLimitExceeded", "LimitExceededException"});
+constexpr auto kThrottles =
+    std::to_array<std::string_view>({"ProvisionedThroughputExceededException", "ThrottlingException",
+                                     "RequestLimitExceeded", "LimitExceededException"});
 
 std::string InRegion(std::string url, const std::string& region) {
   constexpr std::string_view kHole = "{region}";
@@ -32,8 +33,9 @@ void CheckConfigured(const Options& options) {
 Client::Client(const Options& options, const std::string& region, std::function<void(Millis)> pause)
     : signer_{options.dynamodb_key, options.dynamodb_session_token, region},
       tables_(InRegion(options.dynamodb_endpoint, region), options.ca_bundle),
-      streams_(InRegion(options.streams_endpoint.empty() ? options.dynamodb_endpoint : options.streams_endpoint, region),
-               options.ca_bundle),
+      streams_(
+          InRegion(options.streams_endpoint.empty() ? options.dynamodb_endpoint : options.streams_endpoint, region),
+          options.ca_bundle),
       pause_(std::move(pause)) {}
 
 JsonDocument Client::Table(std::string_view operation, JsonWriter& request) const {
@@ -53,7 +55,8 @@ JsonDocument Client::Try(const http::Client& http, const std::string& target, co
   const http::Reply reply = http.Send(request, body);
   const std::string_view operation = SplitOnce(target, '.').second;
   if (reply.status >= 500) Fail(Code::kBusy, "DynamoDB answered {} with HTTP status {}", operation, reply.status);
-  if (!reply.body.starts_with('{')) Fail(Code::kInvalid, "{} does not answer {} as DynamoDB does", http.url(), operation);
+  if (!reply.body.starts_with('{'))
+    Fail(Code::kInvalid, "{} does not answer {} as DynamoDB does", http.url(), operation);
   JsonDocument document(reply.body);
   if (reply.ok()) return document;
   const Json failure = document.root();

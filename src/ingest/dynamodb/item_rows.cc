@@ -15,7 +15,9 @@ constexpr std::string_view kKeyColumn = "_key";
 constexpr std::string_view kValueColumn = "value";
 
 bool HasNumber(const std::vector<KeyAttribute>& key) { return std::ranges::count(key, "N", &KeyAttribute::kind) > 0; }
-std::string TimeColumn(const TableSettings::Partition& partition) { return "_" + AsciiLower(partition.field) + "_time"; }
+std::string TimeColumn(const TableSettings::Partition& partition) {
+  return "_" + AsciiLower(partition.field) + "_time";
+}
 
 // For a set, that of its elements.
 Type ScalarType(std::string_view kind) {
@@ -96,7 +98,8 @@ std::vector<std::pair<std::string_view, Json>> SortedMembers(const Json& map) {
 std::vector<Field> ItemRows::FirstColumns(const std::vector<KeyAttribute>& key, const TableSettings& settings) {
   std::vector<Field> columns;
   const auto add = [&](std::string_view name, Type type) {
-    if (std::ranges::count(columns, name, &Field::name) > 0) Fail(Code::kInvalid, "two columns would be named {}", name);
+    if (std::ranges::count(columns, name, &Field::name) > 0)
+      Fail(Code::kInvalid, "two columns would be named {}", name);
     columns.push_back({.name = std::string(name), .type = std::move(type)});
   };
   for (const auto& [name, kind] : key) add(AsciiLower(name), ScalarType(kind));
@@ -113,7 +116,10 @@ std::vector<Field> ItemRows::FirstColumns(const std::vector<KeyAttribute>& key, 
 }
 
 ItemRows::ItemRows(TableSink& sink, std::vector<KeyAttribute> key, TableSettings settings)
-    : draft_(sink.draft()), key_(std::move(key)), settings_(std::move(settings)), field_count_(CountFields(draft_.schema().fields)) {
+    : draft_(sink.draft()),
+      key_(std::move(key)),
+      settings_(std::move(settings)),
+      field_count_(CountFields(draft_.schema().fields)) {
   for (const Field& field : draft_.schema().fields) columns_.emplace(field.name, columns_.size());
   for (const Field& field : FirstColumns(key_, settings_)) {
     const auto found = columns_.find(field.name);
@@ -127,7 +133,8 @@ ItemRows::ItemRows(TableSink& sink, std::vector<KeyAttribute> key, TableSettings
   sink.SetKey(HasNumber(key_) ? std::vector{ColumnNamed(std::string(kKeyColumn))} : key_columns);
   std::vector<Partitioning> partitioning;
   for (const TableSettings::Partition& one : settings_.partitions) {
-    partitioning.push_back({one.conversion ? TimeColumn(one) : AsciiLower(one.field), iceberg::Transform::Parse(one.function)});
+    partitioning.push_back(
+        {one.conversion ? TimeColumn(one) : AsciiLower(one.field), iceberg::Transform::Parse(one.function)});
   }
   draft_.PartitionBy(std::move(partitioning));
 }
@@ -149,13 +156,15 @@ size_t ItemRows::FindOrAdd(const std::vector<size_t>& path, const std::string& n
     if (found != fields.end()) return static_cast<size_t>(found - fields.begin());
   }
   if (name.find(':') != std::string::npos) Fail(kUnfit, "the attribute {} has a colon in its name", Excerpt(name));
-  if (++field_count_ > kMaxColumns) Fail(kUnfit, "the attribute {} would make over {} columns", Excerpt(name), kMaxColumns);
+  if (++field_count_ > kMaxColumns)
+    Fail(kUnfit, "the attribute {} would make over {} columns", Excerpt(name), kMaxColumns);
   const size_t position = draft_.AddField(path, name, type);
   if (path.empty()) columns_.emplace(name, position);
   return position;
 }
 
-void ItemRows::PlaceMembers(std::vector<size_t>& path, const std::string& prefix, const Members& members, std::string& cell) {
+void ItemRows::PlaceMembers(std::vector<size_t>& path, const std::string& prefix, const Members& members,
+                            std::string& cell) {
   Cells parts;
   for (const auto& [name, member] : members) Place(path, name, prefix + std::string(name), Attribute(member), parts);
   const size_t begun = cells::Begin(cell);
@@ -193,7 +202,8 @@ void ItemRows::Place(std::vector<size_t>& path, std::string_view name, const std
 void ItemRows::PlaceFlat(const std::string& name, const Attribute& attribute, Cells& row) {
   std::vector<size_t> path;
   if (attribute.kind != "M") return Place(path, name, name, attribute, row);
-  for (const auto& [inner, member] : SortedMembers(attribute.value)) PlaceFlat(fmt::format("{}.{}", name, inner), Attribute(member), row);
+  for (const auto& [inner, member] : SortedMembers(attribute.value))
+    PlaceFlat(fmt::format("{}.{}", name, inner), Attribute(member), row);
 }
 
 void ItemRows::PlaceKey(const Json& item, Cells& row) {
@@ -243,7 +253,8 @@ std::string_view ItemRows::RowOf(const Json& item) {
   }
   for (const auto& [name, member] : others) {
     const std::string full_name(name);
-    settings_.unnest == "TOPLEVEL" ? Place(path, name, full_name, Attribute(member), row) : PlaceFlat(full_name, Attribute(member), row);
+    settings_.unnest == "TOPLEVEL" ? Place(path, name, full_name, Attribute(member), row)
+                                   : PlaceFlat(full_name, Attribute(member), row);
   }
   if (!rescued_.empty()) {
     std::string& cell = At(row, ColumnNamed(std::string(kRescueColumn)));

@@ -40,7 +40,8 @@ class ItemRows {
   void PlaceKey(const Json& item, Cells& row);
   void PlaceTimes(const Json& item, Cells& row) const;
   void PlaceFlat(const std::string& name, const Attribute& attribute, Cells& row);
-  void Place(std::vector<size_t>& path, std::string_view name, const std::string& full_name, const Attribute& attribute, Cells& cells);
+  void Place(std::vector<size_t>& path, std::string_view name, const std::string& full_name, const Attribute& attribute,
+             Cells& cells);
   void PlaceMembers(std::vector<size_t>& path, const std::string& prefix, const Members& members, std::string& cell);
   const std::vector<iceberg::Field>& FieldsAt(const std::vector<size_t>& path) const;
   size_t FindOrAdd(const std::vector<size_t>& path, const std::string& name, const iceberg::Type& type);

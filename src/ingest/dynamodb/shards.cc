@@ -34,8 +34,12 @@ Shards::Shards(const Client& client, const Json& position)
 
 std::string Shards::Position() const {
   JsonWriter out;
-  out.BeginObject().Member("stream", stream_arn_).Member("complete_ms", EpochMillis(complete_at_)).BeginObject("shards");
-  for (const auto& [id, shard] : shards_) out.BeginObject(id).Member("sequence", shard.sequence).Member("done", shard.done).EndObject();
+  out.BeginObject()
+      .Member("stream", stream_arn_)
+      .Member("complete_ms", EpochMillis(complete_at_))
+      .BeginObject("shards");
+  for (const auto& [id, shard] : shards_)
+    out.BeginObject(id).Member("sequence", shard.sequence).Member("done", shard.done).EndObject();
   return out.EndObject().EndObject().TakeText();
 }
 
@@ -45,9 +49,11 @@ void Shards::List(bool skip_closed) {
   std::optional<std::string> after;
   do {
     const JsonDocument reply = client_.Stream(
-        "DescribeStream", JsonWriter().BeginObject().Member("StreamArn", stream_arn_).Member("ExclusiveStartShardId", after));
+        "DescribeStream",
+        JsonWriter().BeginObject().Member("StreamArn", stream_arn_).Member("ExclusiveStartShardId", after));
     const Json stream = reply.root().At("StreamDescription");
-    if (stream.GetOr<std::string_view>("StreamStatus").starts_with("DISABL")) throw Reload("the stream has been disabled");
+    if (stream.GetOr<std::string_view>("StreamStatus").starts_with("DISABL"))
+      throw Reload("the stream has been disabled");
     for (const Json& described : stream.ItemsOf("Shards")) {
       const auto [entry, is_new] = shards_.try_emplace(*listed.insert(described.Get<std::string>("ShardId")).first);
       Shard& shard = entry->second;
@@ -61,10 +67,12 @@ void Shards::List(bool skip_closed) {
 
   for (const std::string& id : fresh) {
     const std::string& parent = shards_.at(id).parent;
-    if (!parent.empty() && !shards_.contains(parent)) throw Reload("the shard " + parent + " was trimmed before it was read");
+    if (!parent.empty() && !shards_.contains(parent))
+      throw Reload("the shard " + parent + " was trimmed before it was read");
   }
   std::erase_if(shards_, [&](const auto& entry) {
-    if (!listed.contains(entry.first) && !entry.second.done) throw Reload("the shard " + entry.first + " was trimmed before its end was read");
+    if (!listed.contains(entry.first) && !entry.second.done)
+      throw Reload("the shard " + entry.first + " was trimmed before its end was read");
     return !listed.contains(entry.first);
   });
 }
@@ -89,7 +97,8 @@ JsonDocument Shards::Fetch(const std::string& id, Shard& shard) const {
       if (shard.iterator.empty()) shard.iterator = NewIterator(id, shard);
       return client_.Stream("GetRecords", JsonWriter().BeginObject().Member("ShardIterator", shard.iterator));
     } catch (const Refusal& refusal) {
-      if (refusal.type() == "TrimmedDataAccessException" || refusal.type() == "ResourceNotFoundException") throw Reload(refusal.what());
+      if (refusal.type() == "TrimmedDataAccessException" || refusal.type() == "ResourceNotFoundException")
+        throw Reload(refusal.what());
       if (refusal.type() != "ExpiredIteratorException" || attempt == 3) throw;
       shard.iterator.clear();
     }
@@ -111,7 +120,9 @@ bool Shards::Poll(Instant now, const std::function<void(const Json&)>& visit) {
   bool any = false;
   for (size_t first = 0; first < due.size(); first += kRequestsAtOnce) {
     std::vector<std::optional<JsonDocument>> pages(std::min(kRequestsAtOnce, due.size() - first));
-    ParallelFor(pages.size(), [&](size_t i) { pages[i] = Fetch(due[first + i]->first, due[first + i]->second); }, kRequestsAtOnce);
+    ParallelFor(
+        pages.size(), [&](size_t i) { pages[i] = Fetch(due[first + i]->first, due[first + i]->second); },
+        kRequestsAtOnce);
     for (size_t i = 0; i < pages.size(); ++i) any = Take(pages[i].value().root(), due[first + i]->second, visit) || any;
   }
   if (HasReached(now - kListEvery)) complete_at_ = std::max(complete_at_, now - kListEvery);
@@ -137,7 +148,8 @@ bool Shards::Take(const Json& page, Shard& shard, const std::function<void(const
 bool Shards::HasReached(Instant time) const {
   return listed_at_ && std::ranges::all_of(shards_, [&](const auto& entry) {
            const Shard& shard = entry.second;
-           return shard.done || shard.last_record_at > time || (!shard.is_closed && shard.empty_pages == kEmptyPagesAtEnd);
+           return shard.done || shard.last_record_at > time ||
+                  (!shard.is_closed && shard.empty_pages == kEmptyPagesAtEnd);
          });
 }
 

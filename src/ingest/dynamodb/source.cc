@@ -42,14 +42,16 @@ Description Describe(const Client& client, const std::string& name) {
   const JsonDocument reply = client.Table("DescribeTable", JsonWriter().BeginObject().Member("TableName", name));
   const Json table = reply.root().At("Table");
   StringMap kinds;
-  for (const Json& one : table.ItemsOf("AttributeDefinitions")) kinds[one.Get<std::string>("AttributeName")] = one.Get<std::string>("AttributeType");
+  for (const Json& one : table.ItemsOf("AttributeDefinitions"))
+    kinds[one.Get<std::string>("AttributeName")] = one.Get<std::string>("AttributeType");
   Description description;
   for (const Json& one : table.ItemsOf("KeySchema")) {
     const auto attribute = one.Get<std::string>("AttributeName");
     description.key.push_back({attribute, kinds[attribute]});
   }
   const std::optional<Json> stream = table.Find("StreamSpecification");
-  if (stream && stream->GetOr("StreamEnabled", false) && stream->GetOr<std::string_view>("StreamViewType").starts_with("NEW_")) {
+  if (stream && stream->GetOr("StreamEnabled", false) &&
+      stream->GetOr<std::string_view>("StreamViewType").starts_with("NEW_")) {
     description.stream_arn = table.Optional<std::string>("LatestStreamArn");
   }
   return description;
@@ -73,7 +75,8 @@ class Copier {
     const Json position = document.root();
     if (stored && !repeats) return feed_.CommitOnlyPosition(*stored);
     if (!repeats) table_.stream_arn.reset();
-    if (stored && position.Optional<std::string>("stream") != table_.stream_arn) throw Reload("the table's stream has changed");
+    if (stored && position.Optional<std::string>("stream") != table_.stream_arn)
+      throw Reload("the table's stream has changed");
     if (!stored) KeepSuitableColumns();
     rows_.emplace(sink_, table_.key, settings_);
 
@@ -95,7 +98,8 @@ class Copier {
     std::vector<iceberg::Field> columns = columns_;
     const bool is_same_integration = feed_.integration().layout.has_value();
     for (const iceberg::Field& old : sink_.draft().schema().fields) {
-      if (is_same_integration && std::ranges::count(columns_, old.name, &iceberg::Field::name) == 0) columns.push_back(old);
+      if (is_same_integration && std::ranges::count(columns_, old.name, &iceberg::Field::name) == 0)
+        columns.push_back(old);
     }
     sink_.draft().SetColumns(columns);
   }
@@ -155,7 +159,8 @@ class Copier {
   void Refresh(const std::string& last_digest) {
     const std::string digest = Scan();
     const std::string position = JsonWriter().BeginObject().Member("digest", digest).EndObject().TakeText();
-    digest == last_digest && !sink_.draft().HasChanges() ? feed_.CommitOnlyPosition(position) : feed_.Commit(position, kNoLayout);
+    digest == last_digest && !sink_.draft().HasChanges() ? feed_.CommitOnlyPosition(position)
+                                                         : feed_.Commit(position, kNoLayout);
   }
 
   void Apply(const Json& record) {
@@ -220,7 +225,8 @@ class DynamoDb final : public SourceKind {
     });
     const auto pair = context_.database().Read(
         [&](db::Transaction& txn) { return ownership::Find(txn, integration.target_arn, address.table); });
-    ItemRows::FirstColumns(Describe(client, address.table).key, pair.value_or(TablePair()).settings.value_or(TableSettings()));
+    ItemRows::FirstColumns(Describe(client, address.table).key,
+                           pair.value_or(TablePair()).settings.value_or(TableSettings()));
     return {address.table};
   }
 

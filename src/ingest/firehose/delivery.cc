@@ -16,13 +16,14 @@ constexpr size_t kMaxRejectBytes = 32 << 20;
 
 // Trouble that a user can mend, as against the server's own.
 bool IsOfDestination(Code code) {
-  return code == Code::kAccessDenied || code == Code::kOtherAccount || code == Code::kInvalid || code == Code::kNoSuchTable ||
-         code == Code::kNoSuchBucket || code == Code::kNoSuchNamespace;
+  return code == Code::kAccessDenied || code == Code::kOtherAccount || code == Code::kInvalid ||
+         code == Code::kNoSuchTable || code == Code::kNoSuchBucket || code == Code::kNoSuchNamespace;
 }
 
 class Delivery {
  public:
-  Delivery(const Context& context, const Stream& stream, const Destination& destination, Outlets& outlets, bool gives_up)
+  Delivery(const Context& context, const Stream& stream, const Destination& destination, Outlets& outlets,
+           bool gives_up)
       : context_(context), stream_(stream), destination_(destination), outlets_(outlets), gives_up_(gives_up) {
     if (destination.query) router_.emplace(*destination.query);
     try {
@@ -37,9 +38,11 @@ class Delivery {
   void Run(const jobs::Attempt& attempt) {
     int64_t last = 0;
     int64_t bytes = 0;
-    while (bytes < std::max(destination_.buffer_bytes, kLeastBytesAtOnce) && last < stream_.last_number && reject_bytes_ < kMaxRejectBytes) {
+    while (bytes < std::max(destination_.buffer_bytes, kLeastBytesAtOnce) && last < stream_.last_number &&
+           reject_bytes_ < kMaxRejectBytes) {
       attempt.CheckGoesOn();
-      const auto batch = context_.database().Read([&](db::Transaction& txn) { return stream_rows::BatchAfter(txn, stream_.id, last); });
+      const auto batch = context_.database().Read(
+          [&](db::Transaction& txn) { return stream_rows::BatchAfter(txn, stream_.id, last); });
       if (!batch) break;
       for (const std::string_view line : Split(batch->records, '\n')) Take(line, *batch);
       last = batch->number;
@@ -48,7 +51,8 @@ class Delivery {
     outlets_.writer().Commit(role_, [&](db::Transaction& txn) {
       jobs::Fence(txn, attempt.lease);
       const std::optional<Stream> present = stream_rows::FindById(txn, stream_.id);
-      if (!present || present->version != stream_.version) Fail(Code::kConflict, "the stream was changed during the delivery");
+      if (!present || present->version != stream_.version)
+        Fail(Code::kConflict, "the stream was changed during the delivery");
       stream_rows::DeleteBatches(txn, stream_.id, last, bytes);
       QueueRejects(txn, last);
     });
@@ -104,26 +108,32 @@ class Delivery {
       return *sole_;
     }
     if (tables.size() != 1 && !(route.database && route.table)) {
-      throw BadRecord("Iceberg.MetadataExtractionFailed", "the query gave no destinationDatabaseName or no destinationTableName");
+      throw BadRecord("Iceberg.MetadataExtractionFailed",
+                      "the query gave no destinationDatabaseName or no destinationTableName");
     }
-    const catalog::TableName name{destination_.catalog, route.database ? AsciiLower(*route.database) : tables.front().database,
+    const catalog::TableName name{destination_.catalog,
+                                  route.database ? AsciiLower(*route.database) : tables.front().database,
                                   route.table ? AsciiLower(*route.table) : tables.front().name};
-    const auto found = std::ranges::find_if(tables, [&](const auto& one) { return one.database == name.space && one.name == name.name; });
+    const auto found = std::ranges::find_if(
+        tables, [&](const auto& one) { return one.database == name.space && one.name == name.name; });
     listed_ = found == tables.end() ? nullptr : &*found;
     if (role_failure_) throw BadRecord("Iceberg.AccessDenied", *role_failure_);
     try {
-      return *(sole_ = &outlets_.Open(role_, name, listed_ != nullptr ? listed_->unique_keys : std::vector<std::string>()));
+      return *(sole_ =
+                   &outlets_.Open(role_, name, listed_ != nullptr ? listed_->unique_keys : std::vector<std::string>()));
     } catch (const Error& error) {
       // Any record can name a table that is not listed, and must not hold up the others by that.
       if (!IsOfDestination(error.code()) || (listed_ != nullptr && !gives_up_)) throw;
       const bool denied = error.code() == Code::kAccessDenied || error.code() == Code::kOtherAccount;
-      throw BadRecord(denied ? "Iceberg.AccessDenied" : "Iceberg.InvalidTable", Excerpt(name.ToString()) + ": " + error.what());
+      throw BadRecord(denied ? "Iceberg.AccessDenied" : "Iceberg.InvalidTable",
+                      Excerpt(name.ToString()) + ": " + error.what());
     }
   }
 
   void CheckOperation(const std::string& operation, const Outlet& outlet) const {
     const auto refuse = [&](std::string_view reason) {
-      throw BadRecord("Iceberg.InvalidOperation", fmt::format("the operation is {}, but {}", Excerpt(operation), reason));
+      throw BadRecord("Iceberg.InvalidOperation",
+                      fmt::format("the operation is {}, but {}", Excerpt(operation), reason));
     };
     if (operation != "update" && operation != "delete") refuse("must be insert, update or delete");
     if (destination_.append_only) refuse("the stream is AppendOnly");
@@ -141,7 +151,8 @@ class Delivery {
     if (!inserts) CheckOperation(AsciiLower(*route.operation), outlet);
     // Without a query there are only inserts, and nothing needs their keys.
     const bool is_keyed = router_ && !destination_.append_only && !outlet.key.empty();
-    EncodeRecord(object, sink.draft().schema(), is_keyed ? std::span(outlet.key) : std::span<const size_t>(), deletes, row_);
+    EncodeRecord(object, sink.draft().schema(), is_keyed ? std::span(outlet.key) : std::span<const size_t>(), deletes,
+                 row_);
     if (deletes) {
       sink.Remove(row_);
     } else {
@@ -173,7 +184,8 @@ class Delivery {
     const Instant now = context_.Now();
     int count = 0;
     for (const auto& [prefix, lines] : rejects_) {
-      const std::string key = fmt::format("{}{}-{}-{}-{}-{}", ErrorFolder(prefix, now), stream_.Name(), stream_.version, stream_.id, last, ++count);
+      const std::string key = fmt::format("{}{}-{}-{}-{}-{}", ErrorFolder(prefix, now), stream_.Name(), stream_.version,
+                                          stream_.id, last, ++count);
       stream_rows::AddReject(txn, stream_.id, {key, lines});
     }
   }
@@ -201,8 +213,9 @@ class Delivery {
 
 access::Caller AssumeRole(const Context& context, const Stream& stream, const std::string& role) {
   const std::string account(Split(stream.arn, ':').at(4));
-  return access::AssumeForService(context.database(), context.catalog.context.clock, role, kServiceName,
-                                  {{"aws:SourceArn", {stream.arn}}, {"aws:SourceAccount", {account}}, {"sts:ExternalId", {account}}});
+  return access::AssumeForService(
+      context.database(), context.catalog.context.clock, role, kServiceName,
+      {{"aws:SourceArn", {stream.arn}}, {"aws:SourceAccount", {account}}, {"sts:ExternalId", {account}}});
 }
 
 void Deliver(const Context& context, const jobs::Attempt& attempt, const Stream& stream, const Destination& destination,
@@ -212,13 +225,15 @@ void Deliver(const Context& context, const jobs::Attempt& attempt, const Stream&
 
 // The key and content are fixed, so writing an object again after a crash makes no second one.
 void SendRejects(const Context& context, const Stream& stream, const Destination& destination) {
-  while (const auto reject = context.database().Read([&](db::Transaction& txn) { return stream_rows::FirstReject(txn, stream.id); })) {
+  while (const auto reject =
+             context.database().Read([&](db::Transaction& txn) { return stream_rows::FirstReject(txn, stream.id); })) {
     const std::string content = destination.gzips_errors ? Gzip(reject->content) : reject->content;
     const objects::ObjectPath path{destination.error_bucket, reject->key + (destination.gzips_errors ? ".gz" : "")};
-    context.catalog.objects.Put(AssumeRole(context, stream, destination.error_role), path, {}, [&](objects::Draft& draft) {
-      TextSource source(content);
-      draft.Append(source);
-    });
+    context.catalog.objects.Put(AssumeRole(context, stream, destination.error_role), path, {},
+                                [&](objects::Draft& draft) {
+                                  TextSource source(content);
+                                  draft.Append(source);
+                                });
     context.database().Write([&](db::Transaction& txn) { stream_rows::DeleteReject(txn, stream.id, *reject); });
   }
 }

@@ -17,7 +17,9 @@ DeliveryJobs::DeliveryJobs(const Context& context)
       runner_(context.database(), context.catalog.context.clock,
               {{kJobKind, [this](const jobs::Attempt& attempt) { return Run(attempt); }}}, kWorkers) {}
 
-void DeliveryJobs::Wake(db::Transaction& txn, const Stream& stream, Instant by) { jobs::Wake(txn, {kJobKind, stream.id}, by); }
+void DeliveryJobs::Wake(db::Transaction& txn, const Stream& stream, Instant by) {
+  jobs::Wake(txn, {kJobKind, stream.id}, by);
+}
 
 void DeliveryJobs::WakeNow(db::Transaction& txn, const Stream& stream) const {
   jobs::WakeAfresh(txn, {kJobKind, stream.id}, context_.Now());
@@ -30,12 +32,14 @@ std::optional<Instant> DeliveryJobs::DueAt(const Stream& stream, const Destinati
   if (!present) return std::nullopt;
   context_.meters.Of(stream.arn)->behind_since_ms = oldest ? EpochMillis(oldest->arrived_at) : 0;
   if (!oldest) return std::nullopt;
-  const bool is_urgent = present->buffered_bytes >= destination.buffer_bytes || oldest->number <= present->flush_through;
+  const bool is_urgent =
+      present->buffered_bytes >= destination.buffer_bytes || oldest->number <= present->flush_through;
   return oldest->arrived_at + (is_urgent ? Millis(0) : destination.buffer_time);
 }
 
 // Only trouble with the tables starts the time after which records go to the error bucket.
-void DeliveryJobs::NoteFailure(const Stream& stream, const std::optional<std::string>& failure, bool of_delivery) const {
+void DeliveryJobs::NoteFailure(const Stream& stream, const std::optional<std::string>& failure,
+                               bool of_delivery) const {
   if (failure) ++context_.meters.Of(stream.arn)->failures;
   if (failure == stream.failure && of_delivery == stream.failing_since.has_value()) return;
   if (failure) Log(LogLevel::kWarning, "a stream cannot deliver").With("stream", stream.arn).With("error", *failure);

@@ -56,7 +56,8 @@ std::optional<std::string> ReadQuery(const Json& processing) {
   if (!processing.GetOr("Enabled", false)) return query;
   for (const Json& processor : processing.ItemsOf("Processors")) {
     const auto type = processor.Get<std::string_view>("Type");
-    if (type != "MetadataExtraction") processor.Reject(fmt::format("is of the type {}, which is not supported", Excerpt(type)));
+    if (type != "MetadataExtraction")
+      processor.Reject(fmt::format("is of the type {}, which is not supported", Excerpt(type)));
     if (query) processor.Reject("is a second MetadataExtraction");
     for (const Json& parameter : processor.ItemsOf("Parameters")) {
       const auto name = parameter.Get<std::string_view>("ParameterName");
@@ -92,11 +93,13 @@ void ReadErrorOutput(const Json& s3, Destination& destination) {
 
 std::string FormatTime(std::string_view pattern, Instant at) {
   const std::string compact = FormatCompactTime(at);
-  constexpr auto kFields = std::to_array<std::pair<std::string_view, size_t>>({{"yyyy", 0}, {"MM", 4}, {"dd", 6}, {"HH", 9}, {"mm", 11}});
+  constexpr auto kFields =
+      std::to_array<std::pair<std::string_view, size_t>>({{"yyyy", 0}, {"MM", 4}, {"dd", 6}, {"HH", 9}, {"mm", 11}});
   std::string text;
   while (!pattern.empty()) {
     const auto* field = std::ranges::find_if(kFields, [&](const auto& one) { return pattern.starts_with(one.first); });
-    if (field == kFields.end() && !HasOnly(pattern.substr(0, 1), "/-_.=")) Fail(Code::kInvalid, "a prefix's timestamp can have yyyy, MM, dd, HH and mm");
+    if (field == kFields.end() && !HasOnly(pattern.substr(0, 1), "/-_.="))
+      Fail(Code::kInvalid, "a prefix's timestamp can have yyyy, MM, dd, HH and mm");
     const size_t length = field == kFields.end() ? 1 : field->first.size();
     text += field == kFields.end() ? pattern.substr(0, 1) : std::string_view(compact).substr(field->second, length);
     pattern.remove_prefix(length);
@@ -107,7 +110,8 @@ std::string FormatTime(std::string_view pattern, Instant at) {
 }  // namespace
 
 std::string ErrorFolder(std::string_view prefix, Instant at) {
-  if (prefix.find("!{") == std::string_view::npos) return fmt::format("{}{}/{}", prefix, kErrorType, FormatTime("yyyy/MM/dd/HH/", at));
+  if (prefix.find("!{") == std::string_view::npos)
+    return fmt::format("{}{}/{}", prefix, kErrorType, FormatTime("yyyy/MM/dd/HH/", at));
   std::string folder;
   for (size_t start = 0; (start = prefix.find("!{")) != std::string_view::npos;) {
     folder += prefix.substr(0, start);
@@ -127,13 +131,15 @@ std::string ErrorFolder(std::string_view prefix, Instant at) {
 Destination Destination::Parse(std::string_view configuration, const std::string& stream_arn) {
   const JsonDocument document(configuration);
   const Json json = document.root();
-  json.AllowOnly({"RoleARN", "CatalogConfiguration", "S3Configuration", "DestinationTableConfigurationList", "BufferingHints",
-                  "RetryOptions", "ProcessingConfiguration", "S3BackupMode", "AppendOnly", "CloudWatchLoggingOptions",
-                  "SchemaEvolutionConfiguration", "TableCreationConfiguration"});
-  for (const char* feature : {"CloudWatchLoggingOptions", "SchemaEvolutionConfiguration", "TableCreationConfiguration"}) {
+  json.AllowOnly({"RoleARN", "CatalogConfiguration", "S3Configuration", "DestinationTableConfigurationList",
+                  "BufferingHints", "RetryOptions", "ProcessingConfiguration", "S3BackupMode", "AppendOnly",
+                  "CloudWatchLoggingOptions", "SchemaEvolutionConfiguration", "TableCreationConfiguration"});
+  for (const char* feature :
+       {"CloudWatchLoggingOptions", "SchemaEvolutionConfiguration", "TableCreationConfiguration"}) {
     RefuseIfEnabled(json, feature);
   }
-  if (json.GetOr<std::string_view>("S3BackupMode", "FailedDataOnly") != "FailedDataOnly") json.At("S3BackupMode").Reject("must be FailedDataOnly");
+  if (json.GetOr<std::string_view>("S3BackupMode", "FailedDataOnly") != "FailedDataOnly")
+    json.At("S3BackupMode").Reject("must be FailedDataOnly");
   Destination destination{.role = json.Get<std::string>("RoleARN"),
                           .catalog = ReadCatalog(json.At("CatalogConfiguration"), stream_arn),
                           .append_only = json.GetOr("AppendOnly", false)};
@@ -146,7 +152,8 @@ Destination Destination::Parse(std::string_view configuration, const std::string
   }
   if (const auto processing = json.Find("ProcessingConfiguration")) destination.query = ReadQuery(*processing);
   if (!destination.query && destination.tables.size() != 1) {
-    Fail(Code::kInvalid, "without a MetadataExtraction processor, DestinationTableConfigurationList needs exactly one table");
+    Fail(Code::kInvalid,
+         "without a MetadataExtraction processor, DestinationTableConfigurationList needs exactly one table");
   }
   if (const auto hints = json.Find("BufferingHints"); hints && !hints->Members().empty()) {
     destination.buffer_bytes = Bounded(hints->At("SizeInMBs"), 1, 128) << 20;

@@ -39,7 +39,8 @@ struct Destination {
   static Destination Parse(std::string_view configuration, const std::string& stream_arn);
 };
 
-// The start of the keys of error objects, with the prefix's expressions filled in. Fails with kInvalid for an unknown one.
+// The start of the keys of error objects, with the prefix's expressions filled in. Fails with kInvalid for an unknown
+// one.
 std::string ErrorFolder(std::string_view prefix, Instant at);
 
 }  // namespace firn::ingest::firehose

@@ -11,7 +11,8 @@ std::vector<size_t> KeyColumns(const iceberg::Schema& schema, const std::vector<
     }
     columns.insert(static_cast<size_t>(found - schema.fields.begin()));
   };
-  for (const std::string& name : unique_keys) add([&](const iceberg::Field& field) { return EqualsIgnoringCase(field.name, name); }, name);
+  for (const std::string& name : unique_keys)
+    add([&](const iceberg::Field& field) { return EqualsIgnoringCase(field.name, name); }, name);
   if (unique_keys.empty()) {
     for (const iceberg::FieldId id : schema.identifier_field_ids) {
       if (schema.PathTo(id).size() > 1) return {};
@@ -28,7 +29,8 @@ void Outlets::BeginDelivery() {
   for (const auto& [id, outlet] : std::exchange(known_, {})) writer_.Close(id);
 }
 
-Outlet Outlets::Find(const access::Caller& role, const catalog::TableName& name, const std::vector<std::string>& unique_keys) {
+Outlet Outlets::Find(const access::Caller& role, const catalog::TableName& name,
+                     const std::vector<std::string>& unique_keys) {
   const catalog::TableRecord table = catalog_.finder.Table(role, name, catalog::Kind::kTable, catalog::kCommitActions);
   catalog::CheckWritable(table);
   const catalog::TableVersionPtr version = catalog_.versions.Current(table);
@@ -41,12 +43,14 @@ Outlet Outlets::Find(const access::Caller& role, const catalog::TableName& name,
     writer_.Close(table.id);
   }
   TableSink& sink = writer_.Open(table);
-  if (!sink.draft().Fits(version->metadata)) Fail(Code::kConflict, "{} was changed during the delivery", name.ToString());
+  if (!sink.draft().Fits(version->metadata))
+    Fail(Code::kConflict, "{} was changed during the delivery", name.ToString());
   sink.SetKey(key);
   return known_[table.id] = {&sink, key, version->metadata.format_version > 1};
 }
 
-const Outlet& Outlets::Open(const access::Caller& role, const catalog::TableName& name, const std::vector<std::string>& unique_keys) {
+const Outlet& Outlets::Open(const access::Caller& role, const catalog::TableName& name,
+                            const std::vector<std::string>& unique_keys) {
   const std::string label = name.space + '\0' + name.name;
   auto found = found_.find(label);
   if (found == found_.end()) {

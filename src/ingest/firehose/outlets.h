@@ -25,12 +25,14 @@ struct Outlet {
 // The tables that a stream has written to, which keep their key indexes from one delivery to the next.
 class Outlets {
  public:
-  explicit Outlets(const Context& context) : catalog_(context.catalog), writer_(context.catalog, context.options.scratch) {}
+  explicit Outlets(const Context& context)
+      : catalog_(context.catalog), writer_(context.catalog, context.options.scratch) {}
 
   // Each delivery looks its tables up, and checks the role's rights, anew.
   void BeginDelivery();
   // Fails as finding the table does, each time alike.
-  const Outlet& Open(const access::Caller& role, const catalog::TableName& name, const std::vector<std::string>& unique_keys);
+  const Outlet& Open(const access::Caller& role, const catalog::TableName& name,
+                     const std::vector<std::string>& unique_keys);
 
   Writer& writer() { return writer_; }
 

@@ -20,15 +20,16 @@ using Kind = JsonValue::Kind;
 using enum iceberg::TypeKind;
 
 [[noreturn]] void Misfit(const Field& field, const JsonValue& value) {
-  throw BadRecord("Iceberg.InvalidColumnValue",
-                  fmt::format("{} does not fit the {} {}", Excerpt(value.Print()), field.type.Name(), Quoted(field.name)));
+  throw BadRecord("Iceberg.InvalidColumnValue", fmt::format("{} does not fit the {} {}", Excerpt(value.Print()),
+                                                            field.type.Name(), Quoted(field.name)));
 }
 
 // The size tells the unit: seconds until the year 5138, and after them milli-, micro- and nanoseconds.
 std::optional<Value> ReadEpoch(std::string_view text, const Type& type) {
   constexpr int kNanoDigits = 9;
   const std::optional<Number> number = ParseNumber(text, DecimalMark::kPoint);
-  const std::optional<Value> billionths = number ? iceberg::ParseValue(number->plain, {kDecimal, 38, kNanoDigits}) : std::nullopt;
+  const std::optional<Value> billionths =
+      number ? iceberg::ParseValue(number->plain, {kDecimal, 38, kNanoDigits}) : std::nullopt;
   if (!billionths) return std::nullopt;
   auto nanos = std::get<iceberg::Int128>(*billionths);
   const iceberg::Int128 latest = iceberg::Int128{100'000'000'000} * 1'000'000'000;
@@ -47,7 +48,8 @@ std::optional<Value> ReadMoment(std::string_view text, const Type& type) {
     return moment ? ToUnits(*moment, type, spelling) : std::nullopt;
   }
   if (const std::optional<Moment> moment = ParseMoment(text, spelling)) {
-    return ToUnits(*moment, {type.kind == kTimestamp || type.kind == kTimestampTz ? kTimestampTz : kTimestampTzNs}, spelling);
+    return ToUnits(*moment, {type.kind == kTimestamp || type.kind == kTimestampTz ? kTimestampTz : kTimestampTzNs},
+                   spelling);
   }
   return ReadEpoch(text, type);
 }
@@ -56,7 +58,8 @@ std::optional<Value> ReadNumber(std::string_view text, const Type& type) {
   std::optional<int64_t> integer = type.kind == kInt || type.kind == kLong ? ParseInteger(text) : std::nullopt;
   if (double real = 0; type.kind == kDouble && ParseShortReal(text, DecimalMark::kPoint, real)) return real;
   if (!integer) {
-    const std::optional<Number> number = text.find_first_of(", '") == std::string_view::npos ? ParseNumber(text, DecimalMark::kPoint) : std::nullopt;
+    const std::optional<Number> number =
+        text.find_first_of(", '") == std::string_view::npos ? ParseNumber(text, DecimalMark::kPoint) : std::nullopt;
     if (!number) return std::nullopt;
     if (type.kind == kDecimal) return iceberg::ParseValue(number->plain, type);
     if (type.IsFloatingPoint()) return iceberg::ParseValue(text, type);
@@ -98,7 +101,8 @@ const JsonValue* MemberFor(const JsonValue& object, const Field& field) {
       ++others;
     }
   }
-  if (exact > 1 || (exact == 0 && others > 1)) throw BadRecord("Iceberg.DuplicateKey", fmt::format("two keys stand for {}", Quoted(field.name)));
+  if (exact > 1 || (exact == 0 && others > 1))
+    throw BadRecord("Iceberg.DuplicateKey", fmt::format("two keys stand for {}", Quoted(field.name)));
   return found;
 }
 
@@ -106,7 +110,8 @@ void PutValue(const JsonValue& value, const Field& field, std::string& row);
 
 void PutMember(const JsonValue* member, const Field& field, std::string& row) {
   if (member != nullptr) return PutValue(*member, field, row);
-  if (field.required && !field.write_default) throw BadRecord(kMissingColumn, fmt::format("the record lacks {}", Quoted(field.name)));
+  if (field.required && !field.write_default)
+    throw BadRecord(kMissingColumn, fmt::format("the record lacks {}", Quoted(field.name)));
   field.write_default ? cells::Default(row) : cells::Null(row);
 }
 
@@ -123,7 +128,9 @@ void PutNested(const JsonValue& value, const Field& field, std::string& row) {
     for (const JsonValue& entry : value.children) {
       const size_t start = row.size();
       PutValue({.kind = Kind::kString, .text = entry.key}, parts[0], row);
-      if (!keys.insert(row.substr(start)).second) throw BadRecord("Iceberg.DuplicateKey", fmt::format("{} has the key {} twice", Quoted(field.name), Quoted(entry.key)));
+      if (!keys.insert(row.substr(start)).second)
+        throw BadRecord("Iceberg.DuplicateKey",
+                        fmt::format("{} has the key {} twice", Quoted(field.name), Quoted(entry.key)));
       PutValue(entry, parts[1], row);
     }
   }
@@ -132,11 +139,13 @@ void PutNested(const JsonValue& value, const Field& field, std::string& row) {
 
 void PutValue(const JsonValue& value, const Field& field, std::string& row) {
   if (value.kind == Kind::kNull) {
-    if (field.required) throw BadRecord(kMissingColumn, fmt::format("{} is null, but the table requires it", Quoted(field.name)));
+    if (field.required)
+      throw BadRecord(kMissingColumn, fmt::format("{} is null, but the table requires it", Quoted(field.name)));
     return cells::Null(row);
   }
   if (field.type.IsNested()) return PutNested(value, field, row);
-  if (field.type.kind == kString) return value.IsNested() ? cells::Bytes(row, value.Print()) : cells::Bytes(row, value.text);
+  if (field.type.kind == kString)
+    return value.IsNested() ? cells::Bytes(row, value.Print()) : cells::Bytes(row, value.text);
   const bool is_bytes = field.type.kind == kBinary || field.type.kind == kFixed;
   const bool may_fit = is_bytes ? value.kind == Kind::kString : !value.IsNested();
   const std::optional<Value> scalar = may_fit ? ReadScalar(value.text, field.type) : std::nullopt;
@@ -145,7 +154,8 @@ void PutValue(const JsonValue& value, const Field& field, std::string& row) {
 
 }  // namespace
 
-void EncodeRecord(const JsonValue& object, const iceberg::Schema& schema, std::span<const size_t> key, bool only_key, std::string& row) {
+void EncodeRecord(const JsonValue& object, const iceberg::Schema& schema, std::span<const size_t> key, bool only_key,
+                  std::string& row) {
   row.clear();
   bool any = false;
   for (size_t i = 0; i < schema.fields.size(); ++i) {
@@ -156,7 +166,8 @@ void EncodeRecord(const JsonValue& object, const iceberg::Schema& schema, std::s
       continue;
     }
     const JsonValue* member = MemberFor(object, field);
-    if (is_key && member == nullptr) throw BadRecord(kMissingColumn, fmt::format("the record lacks the key {}", Quoted(field.name)));
+    if (is_key && member == nullptr)
+      throw BadRecord(kMissingColumn, fmt::format("the record lacks the key {}", Quoted(field.name)));
     any = any || member != nullptr;
     PutMember(member, field, row);
   }

@@ -19,10 +19,10 @@ constexpr size_t kMaxGrowth = 1024;
 
 // libjq cannot be stopped or given a memory limit, so only what neither loops nor multiplies is let through.
 constexpr auto kWords = std::to_array<std::string_view>(
-    {"if",       "then",     "elif",     "else",           "end",          "and",      "or",       "not",
-     "true",     "false",    "null",     "type",           "length",       "has",      "tostring", "tonumber",
-     "floor",    "split",    "first",    "last",           "startswith",   "endswith", "ltrimstr", "rtrimstr",
-     "todate",   "fromdate", "strftime", "ascii_downcase", "ascii_upcase", "try",      "catch"});
+    {"if",     "then",     "elif",     "else",           "end",          "and",      "or",       "not",
+     "true",   "false",    "null",     "type",           "length",       "has",      "tostring", "tonumber",
+     "floor",  "split",    "first",    "last",           "startswith",   "endswith", "ltrimstr", "rtrimstr",
+     "todate", "fromdate", "strftime", "ascii_downcase", "ascii_upcase", "try",      "catch"});
 
 [[noreturn]] void Refuse(std::string_view reason) { Fail(Code::kInvalid, "the MetadataExtractionQuery {}", reason); }
 
@@ -59,7 +59,8 @@ class QueryCheck {
   void TakeSign(char sign) {
     const bool iterates = (sign == ']' && before_ == '[') || (sign == '.' && after_dot_);
     const bool assigns = sign == '=' && !HasOnly({&before_, 1}, "=!<>") && !rest_.starts_with('=');
-    if (iterates || assigns || HasOnly({&sign, 1}, "$*@#;")) Refuse(fmt::format("uses {}{}, which is not supported", iterates ? std::string(1, before_) : "", sign));
+    if (iterates || assigns || HasOnly({&sign, 1}, "$*@#;"))
+      Refuse(fmt::format("uses {}{}, which is not supported", iterates ? std::string(1, before_) : "", sign));
     if (sign == '+' || sign == ',') ++terms_;
     if (sign == '|') growth_ *= 2 * std::exchange(terms_, 1);
     if (HasOnly({&sign, 1}, "({[")) open_ += sign;
@@ -113,14 +114,16 @@ class Held {
 std::optional<std::string> Member(const Held& object, const char* key) {
   const Held value(jv_object_get(object.Copy(), jv_string(key)));
   if (value.kind() == JV_KIND_INVALID || value.kind() == JV_KIND_NULL) return std::nullopt;
-  if (value.kind() != JV_KIND_STRING) Fail(Code::kInvalid, "the query's {} is {}, and not a text", key, Excerpt(value.Text()));
+  if (value.kind() != JV_KIND_STRING)
+    Fail(Code::kInvalid, "the query's {} is {}, and not a text", key, Excerpt(value.Text()));
   return value.Text();
 }
 
 }  // namespace
 
 Router::Router(const std::string& query) : jq_(jq_init(), [](jq_state* jq) { jq_teardown(&jq); }) {
-  if (query.size() > kMaxQueryBytes || query.find('\0') != std::string::npos) Refuse("may have 5120 bytes, none of them zero");
+  if (query.size() > kMaxQueryBytes || query.find('\0') != std::string::npos)
+    Refuse("may have 5120 bytes, none of them zero");
   QueryCheck(query).Run();
   std::string complaint;
   const auto note = [](void* first, jv message) {
@@ -139,9 +142,12 @@ Route Router::RouteOf(std::string_view record) const {
   if (input.kind() == JV_KIND_INVALID) Fail(Code::kInvalid, "jq cannot read the record");
   jq_start(jq_.get(), input.Copy(), 0);
   const Held result(jq_next(jq_.get()));
-  if (result.kind() == JV_KIND_INVALID) Fail(Code::kInvalid, "the query failed: {}", Excerpt(Held(jv_invalid_get_msg(result.Copy())).Text()));
-  if (result.kind() != JV_KIND_OBJECT) Fail(Code::kInvalid, "the query gave {}, and not an object", Excerpt(result.Text()));
-  return {Member(result, "destinationDatabaseName"), Member(result, "destinationTableName"), Member(result, "operation")};
+  if (result.kind() == JV_KIND_INVALID)
+    Fail(Code::kInvalid, "the query failed: {}", Excerpt(Held(jv_invalid_get_msg(result.Copy())).Text()));
+  if (result.kind() != JV_KIND_OBJECT)
+    Fail(Code::kInvalid, "the query gave {}, and not an object", Excerpt(result.Text()));
+  return {Member(result, "destinationDatabaseName"), Member(result, "destinationTableName"),
+          Member(result, "operation")};
 }
 
 }  // namespace firn::ingest::firehose

@@ -5,7 +5,8 @@ namespace {
 
 std::vector<Stream> Select(db::Transaction& txn, std::string_view condition, db::Parameters parameters) {
   constexpr std::string_view kSelect =
-      "SELECT arn, id, destination, version, created_at, updated_at, last_number, buffered_bytes, failing_since, failure, "
+      "SELECT arn, id, destination, version, created_at, updated_at, last_number, buffered_bytes, failing_since, "
+      "failure, "
       "flush_through FROM streams WHERE ";
   std::vector<Stream> streams;
   for (db::Row& row : txn.Query(std::string(kSelect).append(condition), parameters)) {
@@ -25,8 +26,12 @@ void Weigh(db::Transaction& txn, const std::string& id, int64_t added_bytes) {
 
 }  // namespace
 
-std::optional<Stream> Find(db::Transaction& txn, const std::string& arn) { return First(Select(txn, "arn = $1", {arn})); }
-std::optional<Stream> FindById(db::Transaction& txn, const std::string& id) { return First(Select(txn, "id = $1", {id})); }
+std::optional<Stream> Find(db::Transaction& txn, const std::string& arn) {
+  return First(Select(txn, "arn = $1", {arn}));
+}
+std::optional<Stream> FindById(db::Transaction& txn, const std::string& id) {
+  return First(Select(txn, "id = $1", {id}));
+}
 
 std::vector<Stream> List(db::Transaction& txn, const std::string& scope) {
   return Select(txn, "arn >= $1 AND arn < $2 ORDER BY arn", {scope, scope + "~"});
@@ -48,20 +53,24 @@ void Delete(db::Transaction& txn, const Stream& stream) {
 void AddBatch(db::Transaction& txn, Stream& stream, RecordBatch& batch) {
   batch.number = ++stream.last_number;
   stream.buffered_bytes += batch.bytes;
-  txn.Execute("INSERT INTO stream_batches VALUES ($1, $2, $3, $4, $5)", {stream.id, batch.number, batch.arrived_at, batch.bytes, batch.records});
-  txn.Execute("UPDATE streams SET last_number = $2, buffered_bytes = $3 WHERE id = $1", {stream.id, stream.last_number, stream.buffered_bytes});
+  txn.Execute("INSERT INTO stream_batches VALUES ($1, $2, $3, $4, $5)",
+              {stream.id, batch.number, batch.arrived_at, batch.bytes, batch.records});
+  txn.Execute("UPDATE streams SET last_number = $2, buffered_bytes = $3 WHERE id = $1",
+              {stream.id, stream.last_number, stream.buffered_bytes});
 }
 
 std::optional<RecordBatch> BatchAfter(db::Transaction& txn, const std::string& id, int64_t number) {
   auto row = txn.QueryOne(
-      "SELECT number, arrived_at, bytes, records FROM stream_batches WHERE stream = $1 AND number > $2 ORDER BY number LIMIT 1",
+      "SELECT number, arrived_at, bytes, records FROM stream_batches WHERE stream = $1 AND number > $2 ORDER BY number "
+      "LIMIT 1",
       {id, number});
   if (!row) return std::nullopt;
   return RecordBatch{row->Integer(), row->Time(), row->Integer(), row->Text()};
 }
 
 std::optional<RecordBatch> OldestBatch(db::Transaction& txn, const std::string& id) {
-  auto row = txn.QueryOne("SELECT number, arrived_at FROM stream_batches WHERE stream = $1 ORDER BY number LIMIT 1", {id});
+  auto row =
+      txn.QueryOne("SELECT number, arrived_at FROM stream_batches WHERE stream = $1 ORDER BY number LIMIT 1", {id});
   return row ? std::optional(RecordBatch{row->Integer(), row->Time()}) : std::nullopt;
 }
 

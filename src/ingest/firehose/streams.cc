@@ -7,8 +7,8 @@
 #include "catalog/state/tag_rows.h"
 #include "ingest/firehose/routing.h"
 #include "platform/base/encoding.h"
-#include "platform/http/message.h"
 #include "platform/base/random.h"
+#include "platform/http/message.h"
 
 namespace firn::ingest::firehose {
 namespace {
@@ -18,7 +18,8 @@ constexpr size_t kMaxDestinationBytes = 256 << 10;
 
 std::string ArnOf(const access::Caller& caller, const std::string& name) {
   constexpr size_t kMaxNameBytes = 64;
-  if (name.empty() || name.size() > kMaxNameBytes || !HasOnly(AsciiLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_.-")) {
+  if (name.empty() || name.size() > kMaxNameBytes ||
+      !HasOnly(AsciiLower(name), "abcdefghijklmnopqrstuvwxyz0123456789_.-")) {
     Fail(Code::kInvalid, "a stream's name has 1 to 64 letters, digits, _, . and -");
   }
   return ScopeOf(caller, "firehose") + "deliverystream/" + name;
@@ -44,16 +45,20 @@ std::string Merged(const std::string& destination, const Json& update) {
 }
 
 RecordBatch BatchOf(const std::vector<std::string_view>& records, Instant now) {
-  if (records.empty() || records.size() > Streams::kMaxBatchRecords) Fail(Code::kInvalid, "a batch has 1 to {} records", Streams::kMaxBatchRecords);
+  if (records.empty() || records.size() > Streams::kMaxBatchRecords)
+    Fail(Code::kInvalid, "a batch has 1 to {} records", Streams::kMaxBatchRecords);
   RecordBatch batch{.arrived_at = now};
   for (const std::string_view& record : records) {
-    const std::optional<std::string> data = record.find('\n') == std::string_view::npos ? FromBase64(record) : std::nullopt;
+    const std::optional<std::string> data =
+        record.find('\n') == std::string_view::npos ? FromBase64(record) : std::nullopt;
     if (!data) Fail(Code::kMalformed, "the Data of record {} is not base64", &record - records.data());
-    if (data->size() > Streams::kMaxRecordBytes) Fail(Code::kInvalid, "a record may have {} bytes", Streams::kMaxRecordBytes);
+    if (data->size() > Streams::kMaxRecordBytes)
+      Fail(Code::kInvalid, "a record may have {} bytes", Streams::kMaxRecordBytes);
     batch.bytes += std::ssize(*data);
     batch.records.append(record).push_back('\n');
   }
-  if (std::cmp_greater(batch.bytes, Streams::kMaxBatchBytes)) Fail(Code::kInvalid, "a batch may have {} bytes", Streams::kMaxBatchBytes);
+  if (std::cmp_greater(batch.bytes, Streams::kMaxBatchBytes))
+    Fail(Code::kInvalid, "a batch may have {} bytes", Streams::kMaxBatchBytes);
   batch.records.pop_back();
   // Even empty records take room.
   batch.bytes += std::ssize(records);
@@ -63,27 +68,32 @@ RecordBatch BatchOf(const std::vector<std::string_view>& records, Instant now) {
 }  // namespace
 
 void Streams::CheckDestination(const access::Caller& caller, const Stream& stream) const {
-  if (stream.destination.size() > kMaxDestinationBytes) Fail(Code::kInvalid, "a destination may have {} bytes", kMaxDestinationBytes);
+  if (stream.destination.size() > kMaxDestinationBytes)
+    Fail(Code::kInvalid, "a destination may have {} bytes", kMaxDestinationBytes);
   const Destination destination = Destination::Parse(stream.destination, stream.arn);
   catalog::Catalog& catalog = context_.catalog;
   for (const std::string& role : {destination.role, destination.error_role}) {
     try {
-      access::iam::CheckPassRole(context_.database(), catalog.context.authorizer, caller, role, kServiceName, stream.arn);
+      access::iam::CheckPassRole(context_.database(), catalog.context.authorizer, caller, role, kServiceName,
+                                 stream.arn);
     } catch (const Error& error) {
       throw error.code() == Code::kNoSuchEntity ? Error(Code::kInvalid, error.what()) : error;
     }
   }
   if (destination.query) const Router compiled(*destination.query);
   try {
-    const objects::ObjectPath sample{destination.error_bucket, ErrorFolder(destination.error_prefix, context_.Now()) + stream.Name()};
-    if (catalog.resolver.Resolve(AssumeRole(context_, stream, destination.error_role), sample, catalog::ObjectUse::kWrite).table) {
+    const objects::ObjectPath sample{destination.error_bucket,
+                                     ErrorFolder(destination.error_prefix, context_.Now()) + stream.Name()};
+    if (catalog.resolver
+            .Resolve(AssumeRole(context_, stream, destination.error_role), sample, catalog::ObjectUse::kWrite)
+            .table) {
       Fail(Code::kInvalid, "the error bucket is a table's warehouse");
     }
     const access::Caller role = AssumeRole(context_, stream, destination.role);
     for (const Destination::Table& listed : destination.tables) {
       if (listed.unique_keys.empty()) continue;
-      const catalog::TableRecord table =
-          catalog.finder.Table(role, {destination.catalog, listed.database, listed.name}, catalog::Kind::kTable, catalog::kCommitActions);
+      const catalog::TableRecord table = catalog.finder.Table(role, {destination.catalog, listed.database, listed.name},
+                                                              catalog::Kind::kTable, catalog::kCommitActions);
       KeyColumns(catalog.versions.Current(table)->metadata.CurrentSchema(), listed.unique_keys);
     }
   } catch (const Error& error) {
@@ -92,8 +102,10 @@ void Streams::CheckDestination(const access::Caller& caller, const Stream& strea
   }
 }
 
-Stream Streams::Create(const access::Caller& caller, const std::string& name, const Json& destination, const StringMap& tags) const {
-  Stream stream{.arn = ArnOf(caller, name), .id = NewUuid(), .destination = destination.Print(), .created_at = context_.Now()};
+Stream Streams::Create(const access::Caller& caller, const std::string& name, const Json& destination,
+                       const StringMap& tags) const {
+  Stream stream{
+      .arn = ArnOf(caller, name), .id = NewUuid(), .destination = destination.Print(), .created_at = context_.Now()};
   const access::Caller tagging = access::policy::SettingTags(caller, tags);
   context_.Check(tagging, "firehose:CreateDeliveryStream", stream.arn);
   if (!tags.empty()) context_.Check(tagging, "firehose:TagDeliveryStream", stream.arn);
@@ -115,7 +127,8 @@ Stream Streams::Get(const access::Caller& caller, std::string_view action, const
   return context_.database().Read([&](db::Transaction& txn) { return Require(txn, arn); });
 }
 
-void Streams::Update(const access::Caller& caller, const std::string& name, std::string_view version, const Json& update) const {
+void Streams::Update(const access::Caller& caller, const std::string& name, std::string_view version,
+                     const Json& update) const {
   Stream stream = Get(caller, "firehose:UpdateDestination", name);
   stream.destination = Merged(stream.destination, update);
   CheckDestination(caller, stream);
@@ -134,7 +147,8 @@ void Streams::Update(const access::Caller& caller, const std::string& name, std:
 
 std::vector<Stream> Streams::List(const access::Caller& caller) const {
   context_.Check(caller, "firehose:ListDeliveryStreams", "*");
-  return context_.database().Read([&](db::Transaction& txn) { return stream_rows::List(txn, ScopeOf(caller, "firehose")); });
+  return context_.database().Read(
+      [&](db::Transaction& txn) { return stream_rows::List(txn, ScopeOf(caller, "firehose")); });
 }
 
 // Returns when the buffer is empty, or the delivery has failed or takes too long.
@@ -196,7 +210,8 @@ StringMap Streams::Tags(const access::Caller& caller, const std::string& name) c
 
 void Streams::Tag(const access::Caller& caller, const std::string& name, const StringMap& tags) const {
   const Stream stream = Get(access::policy::SettingTags(caller, tags), "firehose:TagDeliveryStream", name);
-  context_.database().Write([&](db::Transaction& txn) { catalog::tag_rows::Merge(txn, Require(txn, stream.arn).arn, tags); });
+  context_.database().Write(
+      [&](db::Transaction& txn) { catalog::tag_rows::Merge(txn, Require(txn, stream.arn).arn, tags); });
 }
 
 void Streams::Untag(const access::Caller& caller, const std::string& name, const std::vector<std::string>& keys) const {

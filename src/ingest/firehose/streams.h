@@ -18,9 +18,11 @@ class Streams {
 
   Streams(const Context& context, DeliveryJobs& jobs) : context_(context), jobs_(jobs) {}
 
-  Stream Create(const access::Caller& caller, const std::string& name, const Json& destination, const StringMap& tags) const;
+  Stream Create(const access::Caller& caller, const std::string& name, const Json& destination,
+                const StringMap& tags) const;
   // Each member of the update replaces the destination's.
-  void Update(const access::Caller& caller, const std::string& name, std::string_view version, const Json& update) const;
+  void Update(const access::Caller& caller, const std::string& name, std::string_view version,
+              const Json& update) const;
   Stream Get(const access::Caller& caller, std::string_view action, const std::string& name) const;
   std::vector<Stream> List(const access::Caller& caller) const;
   // Records that are still in its buffer would be lost, so it has them delivered first, and fails with kAlreadyExists

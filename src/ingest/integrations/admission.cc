@@ -17,22 +17,26 @@ namespace policy = access::policy;
 // DynamoDB's key is the operator's, so only the first account can be given its use.
 void CheckSource(const Context& context, const access::Caller& caller, const Integration& integration) {
   if (!integration.FromDynamoDb()) return context.Check(caller, "glue:GetConnection", integration.source_arn);
-  context.catalog.context.authorizer.Check(caller, "firn:ReadDynamoDb", {integration.source_arn, std::string(access::kFirstAccount)});
+  context.catalog.context.authorizer.Check(caller, "firn:ReadDynamoDb",
+                                           {integration.source_arn, std::string(access::kFirstAccount)});
 }
 
 void CheckCatalogPolicy(const Context& context, const Integration& integration, const policy::Requester& requester,
                         const access::Caller& asker, std::string_view action) {
   const catalog::BucketName bucket = integration.Database().bucket;
   const std::string holder = catalog::GlueArn({{bucket.account, bucket.region, std::string(catalog::kDefaultCatalog)}});
-  const auto stored = context.database().Read([&](db::Transaction& txn) { return policy::resource_policy_rows::Find(txn, holder); });
+  const auto stored =
+      context.database().Read([&](db::Transaction& txn) { return policy::resource_policy_rows::Find(txn, holder); });
   const access::Resource resource{integration.target_arn, bucket.account};
   const policy::Request request{requester, action, resource.arn,
                                 policy::KeysOf(context.database(), context.catalog.context.clock, asker, resource)};
-  if (stored && policy::Evaluate(policy::Document::Parse(stored->document, policy::Kind::kResource, stored->pins), request)
-                        .decision == access::Decision::kAllowed) {
+  if (stored &&
+      policy::Evaluate(policy::Document::Parse(stored->document, policy::Kind::kResource, stored->pins), request)
+              .decision == access::Decision::kAllowed) {
     return;
   }
-  Fail(Code::kAccessDenied, "the resource policy of {} does not allow {} on {} to {}", holder, action, resource.arn, requester.arn);
+  Fail(Code::kAccessDenied, "the resource policy of {} does not allow {} on {} to {}", holder, action, resource.arn,
+       requester.arn);
 }
 
 void CheckTargetExists(db::Transaction& txn, const Integration& integration) {
@@ -60,10 +64,12 @@ void CheckMayIntegrate(const Context& context, const access::Caller& caller, con
 access::Caller AssumeTargetRole(const Context& context, const Integration& integration) {
   const access::Facts facts = {{"aws:SourceArn", {integration.source_arn}},
                                {"aws:SourceAccount", {integration.Database().bucket.account}}};
-  CheckCatalogPolicy(context, integration, {.type = policy::Requester::Type::kService, .arn = kGlueService}, {.facts = facts},
-                     "glue:AuthorizeInboundIntegration");
+  CheckCatalogPolicy(context, integration, {.type = policy::Requester::Type::kService, .arn = kGlueService},
+                     {.facts = facts}, "glue:AuthorizeInboundIntegration");
   const auto roles_of = [&](const std::string& arn) {
-    return context.database().Read([&](db::Transaction& txn) { return FindResourceProperty(txn, arn); }).value_or(ResourceProperty());
+    return context.database()
+        .Read([&](db::Transaction& txn) { return FindResourceProperty(txn, arn); })
+        .value_or(ResourceProperty());
   };
   const auto assume = [&](const std::string& role) {
     return access::AssumeForService(context.database(), context.catalog.context.clock, role, kGlueService, facts);
@@ -71,7 +77,8 @@ access::Caller AssumeTargetRole(const Context& context, const Integration& integ
   if (const auto role = roles_of(integration.source_arn).source_role) CheckSource(context, assume(*role), integration);
   const std::optional<std::string> role = roles_of(integration.target_arn).target_role;
   if (!role) {
-    Fail(Code::kInvalid, "{} needs an integration resource property with TargetProcessingProperties.RoleArn", integration.target_arn);
+    Fail(Code::kInvalid, "{} needs an integration resource property with TargetProcessingProperties.RoleArn",
+         integration.target_arn);
   }
   return assume(*role);
 }

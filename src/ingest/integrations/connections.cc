@@ -67,12 +67,14 @@ StringMap ReadProperties(const Json& input) {
 
 std::vector<Connection> Select(db::Transaction& txn, const std::string& first, const std::string& last) {
   std::vector<Connection> connections;
-  for (db::Row& row : txn.Query("SELECT details FROM connections WHERE arn >= $1 AND arn <= $2 ORDER BY arn", {first, last})) {
+  for (db::Row& row :
+       txn.Query("SELECT details FROM connections WHERE arn >= $1 AND arn <= $2 ORDER BY arn", {first, last})) {
     const JsonDocument document(row.Text());
     const Json json = document.root();
     connections.push_back({json.Get<std::string>("name"), json.Get<std::string>("type"),
                            json.Optional<std::string>("description"), json.Get<StringMap>("properties"),
-                           FromEpochMillis(json.Get<int64_t>("created_ms")), FromEpochMillis(json.Get<int64_t>("updated_ms"))});
+                           FromEpochMillis(json.Get<int64_t>("created_ms")),
+                           FromEpochMillis(json.Get<int64_t>("updated_ms"))});
   }
   return connections;
 }
@@ -90,7 +92,8 @@ Connection Require(db::Transaction& txn, const std::string& arn) {
 
 }  // namespace
 
-std::string Connections::Authorize(const access::Caller& caller, std::string_view action, const std::string& name) const {
+std::string Connections::Authorize(const access::Caller& caller, std::string_view action,
+                                   const std::string& name) const {
   std::string arn = ScopeOf(caller, "glue") + "connection/" + name;
   context_.Check(caller, action, arn);
   return arn;
@@ -143,7 +146,8 @@ void Connections::Delete(const access::Caller& caller, const std::string& name) 
     Require(txn, arn);
     // Its slot could never be dropped.
     for (const Integration& one : integration_rows::List(txn, ScopeOf(caller, "glue"))) {
-      if (one.source_arn == arn) Fail(Code::kInvalid, "the integration {} uses the connection; delete that first", one.arn);
+      if (one.source_arn == arn)
+        Fail(Code::kInvalid, "the integration {} uses the connection; delete that first", one.arn);
     }
     txn.Execute("DELETE FROM connections WHERE arn = $1", {arn});
     access::secret_rows::Remove(txn, arn);

@@ -42,7 +42,9 @@ Feed::Feed(const Context& context, const jobs::Attempt& attempt, Integration int
       writer_(context.catalog, context.options.scratch) {}
 
 void Feed::CheckUnchanged(db::Transaction& txn) const {
-  if (txn.QueryOne("SELECT 1 FROM integrations WHERE arn = $1 AND version = $2", {integration_.arn, integration_.version})) return;
+  if (txn.QueryOne("SELECT 1 FROM integrations WHERE arn = $1 AND version = $2",
+                   {integration_.arn, integration_.version}))
+    return;
   Fail(Code::kBusy, "the integration has been changed");
 }
 
@@ -70,12 +72,15 @@ TablePair Feed::PairOf(const std::string& table) const {
   return context_.database().Read([&](db::Transaction& txn) {
     CheckUnchanged(txn);
     const std::optional<TablePair> pair = ownership::Find(txn, integration_.target_arn, table);
-    if (!pair || pair->owner != integration_.arn) throw Reload("the table " + table + " is no longer the integration's");
+    if (!pair || pair->owner != integration_.arn)
+      throw Reload("the table " + table + " is no longer the integration's");
     return *pair;
   });
 }
 
-TableSettings Feed::SettingsOf(const std::string& table) const { return PairOf(table).settings.value_or(TableSettings()); }
+TableSettings Feed::SettingsOf(const std::string& table) const {
+  return PairOf(table).settings.value_or(TableSettings());
+}
 
 catalog::TableRecord Feed::FindOrCreate(const TablePair& pair, const std::vector<iceberg::Field>& columns) const {
   catalog::Catalog& catalog = context_.catalog;
@@ -90,12 +95,15 @@ catalog::TableRecord Feed::FindOrCreate(const TablePair& pair, const std::vector
   if (is_taken) {
     catalog::TableRecord table = catalog.finder.Table(role_, name, std::nullopt, catalog::kCommitActions);
     const bool readable = table.kind == catalog::Kind::kTable && table.metadata_location;
-    if (readable && iceberg::property::Text(catalog.versions.Current(table)->metadata.properties, kSourceProperty) == source) {
+    if (readable &&
+        iceberg::property::Text(catalog.versions.Current(table)->metadata.properties, kSourceProperty) == source) {
       return table;
     }
-    Fail(Code::kAlreadyExists, "{} exists, and is not a copy of the source table {}; drop or rename it", name.ToString(), pair.name);
+    Fail(Code::kAlreadyExists, "{} exists, and is not a copy of the source table {}; drop or rename it",
+         name.ToString(), pair.name);
   }
-  if (!has_namespace && Target::Parse(pair.resource).database.empty()) catalog.namespaces.Create(role_, name.bucket, name.space, {});
+  if (!has_namespace && Target::Parse(pair.resource).database.empty())
+    catalog.namespaces.Create(role_, name.bucket, name.space, {});
   iceberg::TableDefinition definition{
       .schema = {.fields = columns},
       .properties = {{std::string(kSourceProperty), source}, {"write.delete.granularity", "partition"}}};
@@ -131,8 +139,9 @@ void Feed::Count(size_t row_bytes, int64_t rescued_values) {
 void Feed::StorePosition(db::Transaction& txn) const {
   jobs::Fence(txn, attempt_.lease);
   CheckUnchanged(txn);
-  txn.Execute("UPDATE integrations SET position = $2, status = $3, error = $4 WHERE arn = $1",
-              {integration_.arn, integration_.position, warning_ ? status::kNeedsAttention : status::kActive, warning_});
+  txn.Execute(
+      "UPDATE integrations SET position = $2, status = $3, error = $4 WHERE arn = $1",
+      {integration_.arn, integration_.position, warning_ ? status::kNeedsAttention : status::kActive, warning_});
 }
 
 void Feed::Commit(const std::string& position, const std::optional<std::string>& layout) {

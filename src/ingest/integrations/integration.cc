@@ -45,7 +45,8 @@ Target Target::Parse(std::string_view arn) {
   const bool in_bucket = parts.size() >= 3 && parts[1] == catalog::kTableBucketsCatalog;
   const bool is_database = parts[0] == "database" && parts.size() == (in_bucket ? 4U : 2U) && !parts.back().empty();
   if (!parsed || !(is_database || (parts[0] == "catalog" && in_bucket && parts.size() == 3))) {
-    Fail(Code::kInvalid, "\"{}\" is not the ARN of a Glue database, or of a catalog s3tablescatalog/BUCKET", Excerpt(arn));
+    Fail(Code::kInvalid, "\"{}\" is not the ARN of a Glue database, or of a catalog s3tablescatalog/BUCKET",
+         Excerpt(arn));
   }
   if (in_bucket) catalog::CheckTableBucketName(parts[2]);
   return {{parsed->account, parsed->region, std::string(in_bucket ? parts[2] : catalog::kDefaultCatalog)},
@@ -101,7 +102,8 @@ Integration Read(db::Row& row) {
 
 std::optional<Integration> Find(db::Transaction& txn, const std::string& arn) {
   auto row = txn.QueryOne(
-      "SELECT arn, details, version, status, error, position, layout, synced_at FROM integrations WHERE arn = $1", {arn});
+      "SELECT arn, details, version, status, error, position, layout, synced_at FROM integrations WHERE arn = $1",
+      {arn});
   if (!row) return std::nullopt;
   Integration integration = Read(*row);
   integration.position = row->OptionalText();

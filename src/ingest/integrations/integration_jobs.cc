@@ -49,7 +49,8 @@ void IntegrationJobs::Erase(db::Transaction& txn, const std::string& arn) {
 
 std::optional<Instant> IntegrationJobs::Run(const jobs::Attempt& attempt) {
   const std::string& arn = attempt.lease.job.subject;
-  const auto integration = context_.database().Read([&](db::Transaction& txn) { return integration_rows::Find(txn, arn); });
+  const auto integration =
+      context_.database().Read([&](db::Transaction& txn) { return integration_rows::Find(txn, arn); });
   const Instant began_at = context_.Now();
   try {
     if (integration && integration->status == status::kFailed) return std::nullopt;
@@ -82,7 +83,8 @@ std::optional<Instant> IntegrationJobs::Sync(const jobs::Attempt& attempt, const
   if (!integration.position) feed.NoteWaiting(now);
   SourceOf(integration).Run(feed);
   context_.database().Write([&](db::Transaction& txn) {
-    txn.Execute("UPDATE integrations SET synced_at = $3 WHERE arn = $1 AND version = $2", {integration.arn, integration.version, now});
+    txn.Execute("UPDATE integrations SET synced_at = $3 WHERE arn = $1 AND version = $2",
+                {integration.arn, integration.version, now});
   });
   return repeats ? std::optional(now + interval) : std::nullopt;
 }
@@ -91,7 +93,8 @@ std::optional<Instant> IntegrationJobs::Sync(const jobs::Attempt& attempt, const
 std::optional<Instant> IntegrationJobs::Recover(const jobs::Attempt& attempt, const Integration& integration,
                                                 const Error& error, Instant began_at) {
   const Instant now = context_.Now();
-  const bool reloads = dynamic_cast<const Reload*>(&error) != nullptr || dynamic_cast<const LostRow*>(&error) != nullptr;
+  const bool reloads =
+      dynamic_cast<const Reload*>(&error) != nullptr || dynamic_cast<const LostRow*>(&error) != nullptr;
   const bool deleting = integration.status == status::kDeleting;
   const bool is_final = error.code() == kUnfit && !deleting;
   std::string_view next = is_final ? status::kFailed : status::kNeedsAttention;
@@ -102,7 +105,8 @@ std::optional<Instant> IntegrationJobs::Recover(const jobs::Attempt& attempt, co
     return txn.Execute(
                "UPDATE integrations SET status = $3, error = $4, synced_at = NULL, "
                "position = CASE WHEN $5 = 1 THEN NULL ELSE position END WHERE arn = $1 AND version = $2",
-               {integration.arn, integration.version, next, reloads ? std::nullopt : std::optional(error.what()), reloads}) == 1;
+               {integration.arn, integration.version, next, reloads ? std::nullopt : std::optional(error.what()),
+                reloads}) == 1;
   });
   if (!unchanged) return now;
   if (integration.error != error.what()) {

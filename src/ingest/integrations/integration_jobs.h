@@ -27,7 +27,8 @@ class IntegrationJobs {
   void Resume() const;
   std::optional<Instant> Run(const jobs::Attempt& attempt);
   std::optional<Instant> Sync(const jobs::Attempt& attempt, const Integration& integration) const;
-  std::optional<Instant> Recover(const jobs::Attempt& attempt, const Integration& integration, const Error& error, Instant began_at);
+  std::optional<Instant> Recover(const jobs::Attempt& attempt, const Integration& integration, const Error& error,
+                                 Instant began_at);
 
   const Context context_;
   const std::unique_ptr<SourceKind> dynamodb_;

@@ -19,7 +19,8 @@ Integration Require(db::Transaction& txn, const std::string& arn) {
 void CheckEnds(const access::Caller& caller, const Integration& integration) {
   const std::string scope = ScopeOf(caller, "glue");
   const Target target = Target::Parse(integration.target_arn);
-  if (!integration.target_arn.starts_with(scope)) Fail(Code::kInvalid, "the target must be in the request's account and region");
+  if (!integration.target_arn.starts_with(scope))
+    Fail(Code::kInvalid, "the target must be in the request's account and region");
   if (!integration.FromDynamoDb() && !integration.source_arn.starts_with(scope + "connection/")) {
     Fail(Code::kInvalid, "the source must be a DynamoDB table, or a connection in the request's account and region");
   }
@@ -33,7 +34,8 @@ void CheckEnds(const access::Caller& caller, const Integration& integration) {
 void Integrations::Store(db::Transaction& txn, const access::Caller& caller, const Integration& integration) const {
   for (const Integration& other : integration_rows::List(txn, ScopeOf(caller, "glue"))) {
     if (other.name != integration.name || other.arn == integration.arn || other.status == status::kDeleting) continue;
-    if (integration.status != status::kDeleting) Fail(Code::kAlreadyExists, "{} has the name {} already", other.arn, other.name);
+    if (integration.status != status::kDeleting)
+      Fail(Code::kAlreadyExists, "{} has the name {} already", other.arn, other.name);
   }
   integration_rows::Store(txn, integration);
   jobs_.Wake(txn, integration.arn);
@@ -67,10 +69,13 @@ Described Integrations::Create(const access::Caller& caller, const Json& request
 
 Described Integrations::Find(const access::Caller& caller, std::string_view action, const std::string& arn) const {
   const std::optional<aws::Arn> parsed = aws::Arn::Parse(arn);
-  if (!parsed || !parsed->resource.starts_with("integration:")) Fail(Code::kInvalid, "\"{}\" is not an integration's ARN", Excerpt(arn));
+  if (!parsed || !parsed->resource.starts_with("integration:"))
+    Fail(Code::kInvalid, "\"{}\" is not an integration's ARN", Excerpt(arn));
   context_.catalog.context.authorizer.Check(caller, action, {arn, parsed->account});
-  if (!arn.starts_with(ScopeOf(caller, "glue"))) Fail(Code::kNoSuchObject, "{} is not in the request's account and region", Excerpt(arn));
-  return context_.database().Read([&](db::Transaction& txn) { return Described{Require(txn, arn), catalog::tag_rows::Read(txn, arn)}; });
+  if (!arn.starts_with(ScopeOf(caller, "glue")))
+    Fail(Code::kNoSuchObject, "{} is not in the request's account and region", Excerpt(arn));
+  return context_.database().Read(
+      [&](db::Transaction& txn) { return Described{Require(txn, arn), catalog::tag_rows::Read(txn, arn)}; });
 }
 
 Described Integrations::Modify(const access::Caller& caller, const std::string& arn, const Json& request) const {
@@ -79,7 +84,8 @@ Described Integrations::Modify(const access::Caller& caller, const std::string& 
   Integration& integration = changed.integration;
   if (old.status == status::kDeleting) Fail(Code::kPreconditionFailed, "the integration is being deleted");
   integration.Merge(request);
-  if (integration.continuous.value_or(true) != old.continuous.value_or(true) || integration.target_namespace != old.target_namespace) {
+  if (integration.continuous.value_or(true) != old.continuous.value_or(true) ||
+      integration.target_namespace != old.target_namespace) {
     Fail(Code::kInvalid, "ContinuousSync and TargetNamespace are fixed when an integration is created");
   }
   std::optional<std::vector<std::string>> tables;
@@ -126,7 +132,8 @@ std::vector<Described> Integrations::Describe(const access::Caller& caller, std:
   context_.Check(caller, action, scope + "integration:*");
   return context_.database().Read([&](db::Transaction& txn) {
     std::vector<Described> all;
-    for (const Integration& one : integration_rows::List(txn, scope)) all.push_back({one, catalog::tag_rows::Read(txn, one.arn)});
+    for (const Integration& one : integration_rows::List(txn, scope))
+      all.push_back({one, catalog::tag_rows::Read(txn, one.arn)});
     return all;
   });
 }

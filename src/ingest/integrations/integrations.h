@@ -23,10 +23,12 @@ class Integrations {
   Described Create(const access::Caller& caller, const Json& request, const StringMap& tags) const;
   // Fails with kPreconditionFailed once it is being deleted.
   Described Modify(const access::Caller& caller, const std::string& arn, const Json& request) const;
-  // Its tables are released at once. It goes when the source has been tidied, or when it is deleted again after that failed.
+  // Its tables are released at once. It goes when the source has been tidied, or when it is deleted again after that
+  // failed.
   Described Delete(const access::Caller& caller, const std::string& arn) const;
   // Those of the caller's account and region, or only one.
-  std::vector<Described> Describe(const access::Caller& caller, std::string_view action, const std::optional<std::string>& arn) const;
+  std::vector<Described> Describe(const access::Caller& caller, std::string_view action,
+                                  const std::optional<std::string>& arn) const;
 
  private:
   Described Find(const access::Caller& caller, std::string_view action, const std::string& arn) const;

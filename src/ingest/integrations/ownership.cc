@@ -18,7 +18,8 @@ namespace ownership {
 namespace {
 
 std::vector<TablePair> Select(db::Transaction& txn, std::string_view condition, db::Parameters parameters) {
-  constexpr std::string_view kSelect = "SELECT resource, name, settings, owner, target_id FROM integration_tables WHERE ";
+  constexpr std::string_view kSelect =
+      "SELECT resource, name, settings, owner, target_id FROM integration_tables WHERE ";
   std::vector<TablePair> pairs;
   for (db::Row& row : txn.Query(std::string(kSelect).append(condition), parameters)) {
     TablePair& pair = pairs.emplace_back(row.Text());
@@ -92,15 +93,17 @@ void SetSettings(db::Transaction& txn, const std::string& resource, const std::s
 void Claim(db::Transaction& txn, const Integration& integration, const std::vector<std::string>& tables) {
   for (const TablePair& pair : Select(txn, "owner = $1", {integration.arn})) {
     if (std::ranges::count(tables, pair.name) > 0) continue;
-    txn.Execute("UPDATE integration_tables SET owner = NULL, target = NULL, target_id = NULL WHERE resource = $1 AND name = $2",
-                {pair.resource, pair.name});
+    txn.Execute(
+        "UPDATE integration_tables SET owner = NULL, target = NULL, target_id = NULL WHERE resource = $1 AND name = $2",
+        {pair.resource, pair.name});
     DeleteIfBare(txn, pair.resource, pair.name);
   }
   for (const std::string& name : tables) ClaimOne(txn, integration, name);
 }
 
 void SetTargetId(db::Transaction& txn, const TablePair& pair, const catalog::TableId& id) {
-  txn.Execute("UPDATE integration_tables SET target_id = $3 WHERE resource = $1 AND name = $2", {pair.resource, pair.name, id});
+  txn.Execute("UPDATE integration_tables SET target_id = $3 WHERE resource = $1 AND name = $2",
+              {pair.resource, pair.name, id});
 }
 
 }  // namespace ownership

@@ -20,8 +20,11 @@ std::vector<ResourceProperty> SelectResources(db::Transaction& txn, const std::s
 }
 
 void CheckRoom(db::Transaction& txn) {
-  db::Row row = txn.Query("SELECT (SELECT COUNT(*) FROM integration_resources) + (SELECT COUNT(*) FROM integration_tables)").at(0);
-  if (row.Integer() >= kMaxRows) Fail(Code::kQuotaExceeded, "the server can hold {} resource and table properties", kMaxRows);
+  db::Row row =
+      txn.Query("SELECT (SELECT COUNT(*) FROM integration_resources) + (SELECT COUNT(*) FROM integration_tables)")
+          .at(0);
+  if (row.Integer() >= kMaxRows)
+    Fail(Code::kQuotaExceeded, "the server can hold {} resource and table properties", kMaxRows);
 }
 
 ResourceProperty Require(std::optional<ResourceProperty> property, const std::string& arn) {
@@ -61,7 +64,9 @@ ResourceProperty Properties::PutResource(const access::Caller& caller, ResourceP
   Authorize(caller, is_new ? "glue:CreateIntegrationResourceProperty" : "glue:UpdateIntegrationResourceProperty", arn);
   if (property.target_role) Target::Parse(arn);
   for (const std::optional<std::string>& role : {property.source_role, property.target_role}) {
-    if (role) access::iam::CheckPassRole(context_.database(), context_.catalog.context.authorizer, caller, *role, kGlueService, arn);
+    if (role)
+      access::iam::CheckPassRole(context_.database(), context_.catalog.context.authorizer, caller, *role, kGlueService,
+                                 arn);
   }
   return context_.database().Write([&](db::Transaction& txn) {
     const std::optional<ResourceProperty> old = FindResourceProperty(txn, arn);
@@ -100,20 +105,24 @@ std::vector<ResourceProperty> Properties::ListResources(const access::Caller& ca
 }
 
 void Properties::PutTable(const access::Caller& caller, const TablePair& pair, bool is_new) const {
-  Authorize(caller, is_new ? "glue:CreateIntegrationTableProperties" : "glue:UpdateIntegrationTableProperties", pair.resource);
+  Authorize(caller, is_new ? "glue:CreateIntegrationTableProperties" : "glue:UpdateIntegrationTableProperties",
+            pair.resource);
   const Target target = Target::Parse(pair.resource);
   if (pair.settings && pair.settings->target_name) catalog::CheckTableName(target.bucket, pair.TargetName());
   context_.database().Write([&](db::Transaction& txn) {
     const std::optional<TablePair> old =
         is_new ? ownership::Find(txn, pair.resource, pair.name) : RequirePair(txn, pair.resource, pair.name);
-    if (is_new && old && old->settings) Fail(Code::kInvalid, "the table {} has properties already; update them", pair.name);
-    if (pair.owner && (!old || old->owner != pair.owner)) Fail(Code::kInvalid, "only CreateIntegration sets IntegrationArn");
+    if (is_new && old && old->settings)
+      Fail(Code::kInvalid, "the table {} has properties already; update them", pair.name);
+    if (pair.owner && (!old || old->owner != pair.owner))
+      Fail(Code::kInvalid, "only CreateIntegration sets IntegrationArn");
     old ? CheckMayChange(*old, pair.settings) : CheckRoom(txn);
     ownership::SetSettings(txn, pair.resource, pair.name, pair.settings);
   });
 }
 
-TablePair Properties::GetTable(const access::Caller& caller, const std::string& resource, const std::string& name) const {
+TablePair Properties::GetTable(const access::Caller& caller, const std::string& resource,
+                               const std::string& name) const {
   Authorize(caller, "glue:GetIntegrationTableProperties", resource);
   return context_.database().Read([&](db::Transaction& txn) { return RequirePair(txn, resource, name); });
 }
@@ -131,9 +140,11 @@ std::vector<Properties::Listed> Properties::ListTables(const access::Caller& cal
   context_.Check(caller, "glue:ListIntegrationTableProperties", "*");
   return context_.database().Read([&](db::Transaction& txn) {
     StringMap sources;
-    for (const Integration& one : integration_rows::List(txn, ScopeOf(caller, "glue"))) sources[one.arn] = one.source_arn;
+    for (const Integration& one : integration_rows::List(txn, ScopeOf(caller, "glue")))
+      sources[one.arn] = one.source_arn;
     std::vector<Listed> all;
-    for (const TablePair& pair : ownership::List(txn, ScopeOf(caller, "glue"))) all.push_back({pair, sources[pair.owner.value_or("")]});
+    for (const TablePair& pair : ownership::List(txn, ScopeOf(caller, "glue")))
+      all.push_back({pair, sources[pair.owner.value_or("")]});
     return all;
   });
 }

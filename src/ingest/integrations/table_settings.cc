@@ -42,7 +42,8 @@ TableSettings TableSettings::Read(const Json& config) {
     Partition partition = ReadPartition(item);
     const auto same = [&](const Partition& other) { return EqualsIgnoringCase(other.field, partition.field); };
     if (std::ranges::any_of(settings.partitions, same)) item.Reject("names a field again");
-    if (settings.partitions.size() == kMaxPartitionFields) item.Reject(fmt::format("is past the limit of {}", kMaxPartitionFields));
+    if (settings.partitions.size() == kMaxPartitionFields)
+      item.Reject(fmt::format("is past the limit of {}", kMaxPartitionFields));
     settings.partitions.push_back(std::move(partition));
   }
   settings.target_name = config.Optional<std::string>("TargetTableName");

@@ -27,10 +27,10 @@ void ParseLine(std::string_view line, std::string& plain, Tuple& tuple) {
 void CopyRows(Session& session, const Table& table, TargetTable& target) {
   session.Run(fmt::format("LOCK TABLE {} IN ACCESS SHARE MODE", table.Quoted()));
   // pg_class is as of the snapshot, and pg_relation_filenode as of now.
-  const Session::Rows rewritten = session.Run(
-      fmt::format("SELECT 1 FROM pg_class WHERE oid = ANY ({0}::oid || ARRAY(SELECT relid::oid FROM pg_partition_tree({0}))) "
-                  "AND relkind = 'r' AND relfilenode IS DISTINCT FROM pg_relation_filenode(oid)",
-                  table.oid));
+  const Session::Rows rewritten = session.Run(fmt::format(
+      "SELECT 1 FROM pg_class WHERE oid = ANY ({0}::oid || ARRAY(SELECT relid::oid FROM pg_partition_tree({0}))) "
+      "AND relkind = 'r' AND relfilenode IS DISTINCT FROM pg_relation_filenode(oid)",
+      table.oid));
   if (!rewritten.empty()) throw Reload(table.SourceName() + " was written anew as the copy began");
 
   std::vector<std::string> names;
@@ -40,7 +40,8 @@ void CopyRows(Session& session, const Table& table, TargetTable& target) {
     quoted.push_back(QuoteName(column.name));
   }
   target.Expect(names);
-  session.Run(fmt::format("COPY (SELECT {} FROM {} {}) TO STDOUT", Join(quoted, ", "), table.partitions.empty() ? "ONLY" : "", table.Quoted()));
+  session.Run(fmt::format("COPY (SELECT {} FROM {} {}) TO STDOUT", Join(quoted, ", "),
+                          table.partitions.empty() ? "ONLY" : "", table.Quoted()));
   Tuple tuple(names.size());
   std::string plain;
   while (const std::optional<std::string_view> line = session.Receive(Millis(100))) {

@@ -92,14 +92,16 @@ std::optional<std::string> BreakInTable(const Table& old, const Table& now) {
   if (kept != old.columns.end()) return fmt::format("the column {} of {} has changed", kept->name, name);
   if (added == now.columns.end()) return std::nullopt;
   const auto needs_old_rows = [](const Column& column) { return column.has_default || column.is_key; };
-  if (old.HasKey() && old.storage == now.storage && std::none_of(added, now.columns.end(), needs_old_rows)) return std::nullopt;
+  if (old.HasKey() && old.storage == now.storage && std::none_of(added, now.columns.end(), needs_old_rows))
+    return std::nullopt;
   return fmt::format("the new column {} of {} may have values in old rows", added->name, name);
 }
 
 }  // namespace
 
 bool Column::SameAs(const Column& other) const {
-  return std::tie(name, number, type_oid, modifier, is_key) == std::tie(other.name, other.number, other.type_oid, other.modifier, other.is_key);
+  return std::tie(name, number, type_oid, modifier, is_key) ==
+         std::tie(other.name, other.number, other.type_oid, other.modifier, other.is_key);
 }
 
 Layout Layout::Describe(Session& session, const DataFilter& filter, bool follows) {

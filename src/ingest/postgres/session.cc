@@ -61,21 +61,26 @@ std::string QuoteName(std::string_view name) {
 }
 
 Session::Session(const Login& login, const std::string& ca_bundle, Mode mode, std::function<void()> goes_on)
-    : goes_on_(std::move(goes_on)), connection_(BeginConnecting(login, ca_bundle, mode), PQfinish), received_(nullptr, PQfreemem) {
+    : goes_on_(std::move(goes_on)),
+      connection_(BeginConnecting(login, ca_bundle, mode), PQfinish),
+      received_(nullptr, PQfreemem) {
   PGconn* connection = connection_.get();
   if (PQstatus(connection) == CONNECTION_BAD) FailWithLastError();
   PQsetNoticeProcessor(connection, [](void* /*unused*/, const char* /*notice*/) {}, nullptr);
   const auto deadline = std::chrono::steady_clock::now() + kConnectTime;
   for (auto state = PGRES_POLLING_WRITING; state != PGRES_POLLING_OK;) {
     if (state == PGRES_POLLING_FAILED) FailWithLastError();
-    if (std::chrono::steady_clock::now() > deadline) Fail(Code::kInvalid, "PostgreSQL at {}:{} does not answer", login.host, login.port);
+    if (std::chrono::steady_clock::now() > deadline)
+      Fail(Code::kInvalid, "PostgreSQL at {}:{} does not answer", login.host, login.port);
     if (Await(state == PGRES_POLLING_READING ? POLLIN : POLLOUT, kLookEvery)) state = PQconnectPoll(connection);
   }
 }
 
 int Session::version() const { return PQserverVersion(connection_.get()) / 10'000; }
 
-void Session::FailWithLastError() const { Fail(Code::kInvalid, "PostgreSQL: {}", Trim(PQerrorMessage(connection_.get()))); }
+void Session::FailWithLastError() const {
+  Fail(Code::kInvalid, "PostgreSQL: {}", Trim(PQerrorMessage(connection_.get())));
+}
 
 bool Session::Await(short events, Millis wait) const {
   pollfd socket{PQsocket(connection_.get()), events};
@@ -99,7 +104,8 @@ Session::Rows Session::Collect() {
     if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) FailWithLastError();
     for (int row = 0; row < PQntuples(result.get()); ++row) {
       rows.emplace_back();
-      for (int field = 0; field < PQnfields(result.get()); ++field) rows.back().emplace_back(PQgetvalue(result.get(), row, field));
+      for (int field = 0; field < PQnfields(result.get()); ++field)
+        rows.back().emplace_back(PQgetvalue(result.get(), row, field));
     }
   }
 }

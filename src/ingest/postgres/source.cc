@@ -22,7 +22,8 @@ void CopyAll(Session& session, Targets& targets) {
 }
 
 void CheckServer(Session& session, const Integration& integration) {
-  if (session.version() < kOldestVersion) Fail(Code::kInvalid, "the source must be PostgreSQL {} or later", kOldestVersion);
+  if (session.version() < kOldestVersion)
+    Fail(Code::kInvalid, "the source must be PostgreSQL {} or later", kOldestVersion);
   if (Repeats(integration) && session.Run("SHOW wal_level").at(0).at(0) != "logical") {
     Fail(Code::kInvalid, "the source needs wal_level = logical");
   }
@@ -39,8 +40,11 @@ class Postgres final : public SourceKind {
     if (layout.refusal) Fail(Code::kInvalid, "{}", *layout.refusal);
     if (layout.tables.empty()) Fail(Code::kInvalid, "the DataFilter includes no table of the source");
     for (const Table& table : layout.tables) {
-      const auto find = [&](db::Transaction& txn) { return ownership::Find(txn, integration.target_arn, table.SourceName()); };
-      TargetTable::PartitioningOf(table, context_.database().Read(find).value_or(TablePair()).settings.value_or(TableSettings()));
+      const auto find = [&](db::Transaction& txn) {
+        return ownership::Find(txn, integration.target_arn, table.SourceName());
+      };
+      TargetTable::PartitioningOf(
+          table, context_.database().Read(find).value_or(TablePair()).settings.value_or(TableSettings()));
     }
     return layout.SourceNames();
   }
@@ -58,7 +62,8 @@ class Postgres final : public SourceKind {
 
  private:
   Session Connect(const Integration& integration, Session::Mode mode, std::function<void()> goes_on) const {
-    return {Connections(context_).LoginOf(integration.source_arn), context_.options.ca_bundle, mode, std::move(goes_on)};
+    return {Connections(context_).LoginOf(integration.source_arn), context_.options.ca_bundle, mode,
+            std::move(goes_on)};
   }
 
   Session ConnectBriefly(const Integration& integration) const {
@@ -72,7 +77,8 @@ class Postgres final : public SourceKind {
     session.Run("BEGIN READ ONLY ISOLATION LEVEL REPEATABLE READ");
     const Layout layout = Describe(session, integration);
     if (integration.position) {
-      if (Layout::Parse(integration.layout.value()).SourceNames() != layout.SourceNames()) throw Reload("other tables are wanted");
+      if (Layout::Parse(integration.layout.value()).SourceNames() != layout.SourceNames())
+        throw Reload("other tables are wanted");
       return feed.CommitOnlyPosition(std::string(*integration.position));
     }
     feed.Claim(layout.SourceNames());
@@ -110,7 +116,8 @@ class Postgres final : public SourceKind {
     WalStream stream(replication, position);
     Follow(feed, *targets, stream, position, until, [&] {
       Layout present = Describe(session, integration);
-      if (const auto reason = slot.GapAfter(ParseLsn(integration.position.value()), targets->layout())) throw Reload(*reason);
+      if (const auto reason = slot.GapAfter(ParseLsn(integration.position.value()), targets->layout()))
+        throw Reload(*reason);
       return present;
     });
   }

@@ -13,7 +13,8 @@ std::vector<Field> FieldsOf(const Table& table) {
   std::set<std::string> taken = {std::string(kRescueColumn)};
   std::vector<Field> fields;
   fields.reserve(table.columns.size() + 1);
-  for (const Column& column : table.columns) fields.push_back({.name = TakeFreeName(AsciiLower(column.name), taken), .type = column.type});
+  for (const Column& column : table.columns)
+    fields.push_back({.name = TakeFreeName(AsciiLower(column.name), taken), .type = column.type});
   fields.push_back({.name = std::string(kRescueColumn), .type = RescueType()});
   return fields;
 }
@@ -40,7 +41,8 @@ std::vector<Partitioning> TargetTable::PartitioningOf(const Table& table, const 
   return partitioning;
 }
 
-TargetTable::TargetTable(Feed& feed, const Table& table) : feed_(feed), sink_(feed.Open(table.SourceName(), FieldsOf(table))), has_key_(table.HasKey()) {
+TargetTable::TargetTable(Feed& feed, const Table& table)
+    : feed_(feed), sink_(feed.Open(table.SourceName(), FieldsOf(table))), has_key_(table.HasKey()) {
   if (!feed.integration().position) {
     sink_.Truncate();
     sink_.draft().SetColumns(FieldsOf(table));
@@ -61,7 +63,8 @@ void TargetTable::Extend(const Table& table) {
   columns_.clear();
   for (const Field& field : FieldsOf(table)) {
     const std::optional<size_t> found = draft.FindColumn(field.name);
-    if (found && !SameType(draft.schema().fields[*found].type, field.type)) throw Reload("the column " + field.name + " has been changed");
+    if (found && !SameType(draft.schema().fields[*found].type, field.type))
+      throw Reload("the column " + field.name + " has been changed");
     columns_.push_back(found ? *found : draft.AddField({}, field.name, field.type));
   }
   rescue_ = columns_.back();
@@ -81,7 +84,8 @@ void TargetTable::Expect(const std::vector<std::string>& names) {
 
 // Returns how many values it rescued.
 int64_t TargetTable::Encode(const Tuple& tuple, std::string& row) const {
-  if (tuple.size() != tuple_size_) Fail(Code::kInvalid, "PostgreSQL sent a row of {} with other columns", table_.SourceName());
+  if (tuple.size() != tuple_size_)
+    Fail(Code::kInvalid, "PostgreSQL sent a row of {} with other columns", table_.SourceName());
   const std::vector<Field>& fields = sink_.draft().schema().fields;
   std::string rescued;
   int64_t count = 0;
@@ -95,7 +99,9 @@ int64_t TargetTable::Encode(const Tuple& tuple, std::string& row) const {
     } else if (datum.kind == Datum::Kind::kNull) {
       cells::Null(row);
     } else if (!PutValue(row, fields[i].type, datum.text)) {
-      if (is_key_[i]) Fail(kUnfit, "the key {} of {} does not fit a {}", Excerpt(datum.text), table_.SourceName(), fields[i].type.Name());
+      if (is_key_[i])
+        Fail(kUnfit, "the key {} of {} does not fit a {}", Excerpt(datum.text), table_.SourceName(),
+             fields[i].type.Name());
       cells::Null(row);
       cells::Bytes(rescued, fields[i].name);
       cells::Bytes(rescued, datum.text);

@@ -93,8 +93,9 @@ bool PutArray(std::string& row, const Type& element_type, std::string_view text)
 Type TypeFor(uint32_t oid, int32_t modifier) {
   constexpr uint32_t kNumeric = 1700;
   static const std::map<uint32_t, iceberg::TypeKind> kinds = {
-      {16, kBoolean}, {17, kBinary}, {20, kLong},   {21, kInt},    {23, kInt},         {26, kLong},          {700, kFloat},
-      {701, kDouble}, {1082, kDate}, {1083, kTime}, {2950, kUuid}, {1114, kTimestamp}, {1184, kTimestampTz}};
+      {16, kBoolean}, {17, kBinary},      {20, kLong},         {21, kInt},    {23, kInt},
+      {26, kLong},    {700, kFloat},      {701, kDouble},      {1082, kDate}, {1083, kTime},
+      {2950, kUuid},  {1114, kTimestamp}, {1184, kTimestampTz}};
   if (oid == kNumeric) return NumericType(modifier);
   const auto found = kinds.find(oid);
   return {found == kinds.end() ? kString : found->second};

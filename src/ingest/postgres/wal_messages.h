@@ -25,7 +25,8 @@ class MessageReader {
   template <typename Unsigned>
   Unsigned Number() {
     Unsigned number = 0;
-    for (const char byte : Bytes(sizeof number)) number = static_cast<Unsigned>((number << 8) | static_cast<uint8_t>(byte));
+    for (const char byte : Bytes(sizeof number))
+      number = static_cast<Unsigned>((number << 8) | static_cast<uint8_t>(byte));
     return number;
   }
 

@@ -71,7 +71,8 @@ void NestedFromArrow(std::string& row, const arrow::Array& column, int64_t index
     const auto& list = As<arrow::ListArray>(column);
     for (int64_t item = list.value_offset(index); item < list.value_offset(index + 1); ++item) {
       if (column.type_id() == arrow::Type::MAP) FromArrow(row, *As<arrow::MapArray>(column).keys(), item);
-      FromArrow(row, column.type_id() == arrow::Type::MAP ? *As<arrow::MapArray>(column).items() : *list.values(), item);
+      FromArrow(row, column.type_id() == arrow::Type::MAP ? *As<arrow::MapArray>(column).items() : *list.values(),
+                item);
     }
   }
   End(row, begun);

@@ -68,7 +68,8 @@ void ChangeBuffer::Remove(const KeyHash& key, bool all) {
   if (slot.removals != KeyIndex::kAllRows) ++slot.removals;
 }
 
-void ChangeBuffer::Replace(const KeyHash& old_key, std::string_view row, const KeyHash& key, const iceberg::Schema& schema) {
+void ChangeBuffer::Replace(const KeyHash& old_key, std::string_view row, const KeyHash& key,
+                           const iceberg::Schema& schema) {
   State& state = *state_;
   Slot* slot = &state.slots[old_key];
   std::optional<KeyHash> earlier = cells::HasUnchanged(row) ? std::optional(old_key) : std::nullopt;
@@ -92,7 +93,8 @@ size_t ChangeBuffer::bytes() const {
          ((state_->slots.size() + state_->earlier.size()) * kSlotBytes);
 }
 
-std::vector<ChangeBuffer::Incomplete> ChangeBuffer::VisitRows(const std::function<void(std::string_view)>& visit) const {
+std::vector<ChangeBuffer::Incomplete> ChangeBuffer::VisitRows(
+    const std::function<void(std::string_view)>& visit) const {
   std::vector<Incomplete> incomplete;
   for (uint32_t index = 0; index < state_->entries.size(); ++index) {
     const Entry& entry = state_->entries[index];

@@ -19,7 +19,8 @@ class EarlierRows {
   void FindIn(const KeyIndex& index);
   bool FoundAll() const { return found_ == rows_.size(); }
   // It reads only the columns that some row lacks, and holds one completed row at a time.
-  void Complete(iceberg::FileIo& io, const iceberg::TableMetadata& table, const std::function<void(std::string_view)>& visit) const;
+  void Complete(iceberg::FileIo& io, const iceberg::TableMetadata& table,
+                const std::function<void(std::string_view)>& visit) const;
 
  private:
   struct Wanted {

@@ -16,7 +16,8 @@ constexpr size_t kPageEntries = 256;
 // Whole pages, which are whole blocks of the file system.
 size_t RoomFor(size_t entries) { return (entries + kPageEntries - 1) / kPageEntries * kPageEntries * sizeof(Keyed); }
 
-void Intersect(std::span<Keyed> wanted, std::span<const Keyed> page, const std::function<void(Keyed&, uint32_t)>& visit) {
+void Intersect(std::span<Keyed> wanted, std::span<const Keyed> page,
+               const std::function<void(Keyed&, uint32_t)>& visit) {
   if (wanted.size() <= page.size()) {
     for (Keyed& one : wanted) {
       for (const Keyed& entry : std::ranges::equal_range(page, one.key(), {}, &Keyed::key)) visit(one, entry.number);
@@ -78,7 +79,8 @@ void KeyRuns::Free(const KeyRun& run) const {
             static_cast<off_t>(RoomFor(run.size)));
 }
 
-void KeyRuns::Match(const KeyRun& run, std::span<Keyed> sorted, const std::function<void(Keyed&, uint32_t)>& visit) const {
+void KeyRuns::Match(const KeyRun& run, std::span<Keyed> sorted,
+                    const std::function<void(Keyed&, uint32_t)>& visit) const {
   const std::vector<uint64_t>& firsts = run.firsts;
   std::vector<Keyed> entries;
   auto from = sorted.begin();
@@ -88,7 +90,8 @@ void KeyRuns::Match(const KeyRun& run, std::span<Keyed> sorted, const std::funct
     // A page may end with the value that the next begins with.
     const auto after = std::lower_bound(firsts.begin() + static_cast<ptrdiff_t>(page) + 1, firsts.end(), from->high);
     page = static_cast<size_t>(after - firsts.begin()) - 1;
-    const auto to = after == firsts.end() ? sorted.end() : std::ranges::upper_bound(from, sorted.end(), *after, {}, &Keyed::high);
+    const auto to =
+        after == firsts.end() ? sorted.end() : std::ranges::upper_bound(from, sorted.end(), *after, {}, &Keyed::high);
     entries.resize(std::min(kPageEntries, run.size - (page * kPageEntries)));
     ReadInto(run, page * kPageEntries, entries);
     Intersect({from, to}, entries, visit);

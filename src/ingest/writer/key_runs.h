@@ -38,8 +38,10 @@ class KeyRuns {
   std::vector<Keyed> Read(const KeyRun& run) const;
   void Free(const KeyRun& run) const;
 
-  // Visits each pair of a wanted entry and one of the run's with the same key. It reads only the pages that may hold any.
-  void Match(const KeyRun& run, std::span<Keyed> sorted, const std::function<void(Keyed& wanted, uint32_t number)>& visit) const;
+  // Visits each pair of a wanted entry and one of the run's with the same key. It reads only the pages that may hold
+  // any.
+  void Match(const KeyRun& run, std::span<Keyed> sorted,
+             const std::function<void(Keyed& wanted, uint32_t number)>& visit) const;
 
  private:
   void ReadInto(const KeyRun& run, size_t first, std::vector<Keyed>& entries) const;

@@ -126,7 +126,8 @@ void TableSink::IndexStored(const iceberg::TableMetadata& table) {
 }
 
 // A row that this commit has written is newer than a stored one.
-void TableSink::Complete(std::vector<ChangeBuffer::Incomplete> rows, const std::function<void(std::string_view)>& visit) {
+void TableSink::Complete(std::vector<ChangeBuffer::Incomplete> rows,
+                         const std::function<void(std::string_view)>& visit) {
   const iceberg::TableMetadata& table = draft_.Settle();
   EarlierRows earlier(std::move(rows));
   staged_.Complete(table, key_);
@@ -136,7 +137,8 @@ void TableSink::Complete(std::vector<ChangeBuffer::Incomplete> rows, const std::
     IndexStored(pin.version->metadata);
     earlier.FindIn(*stored_);
   }
-  if (!earlier.FoundAll()) throw LostRow(fmt::format("{} lacks a row that the source has updated", record_.name.ToString()));
+  if (!earlier.FoundAll())
+    throw LostRow(fmt::format("{} lacks a row that the source has updated", record_.name.ToString()));
   earlier.Complete(files_, table, visit);
 }
 
@@ -203,8 +205,9 @@ iceberg::Change TableSink::Decide(const catalog::TableRecord& locked) {
   const iceberg::TableMetadata& table = draft_.Settle();
   const iceberg::Edit edit = MakeEdit(table);
   if (edit.added.empty() && edit.removed.empty()) return change;
-  const iceberg::Snapshot seed{
-      .id = NewSnapshotId(), .timestamp_ms = EpochMillis(catalog_.context.clock.Now()), .schema_id = table.current_schema_id};
+  const iceberg::Snapshot seed{.id = NewSnapshotId(),
+                               .timestamp_ms = EpochMillis(catalog_.context.clock.Now()),
+                               .schema_id = table.current_schema_id};
   iceberg::Change rows = iceberg::BuildSnapshot(files_, table, edit, seed, written_);
   std::ranges::move(rows.updates, std::back_inserter(change.updates));
   return change;

@@ -74,8 +74,8 @@ class TableSink {
   ChangeBuffer buffer_;
   bool truncates_ = false;
   std::vector<iceberg::DataFile> added_;
-  KeyIndex staged_;               // Of those.
-  std::vector<Keyed> removals_;   // From the stored rows: the latest, and the others on disk.
+  KeyIndex staged_;              // Of those.
+  std::vector<Keyed> removals_;  // From the stored rows: the latest, and the others on disk.
   KeyRuns spilled_;
   std::vector<KeyRun> spills_;
   std::vector<std::string> written_;
