@@ -1,7 +1,5 @@
 """Spark reads compacted tables, and goes on writing to them."""
 
-
-
 from support.engines.table import on, on_each
 from support.equality_deletes import delete_ids
 

@@ -28,7 +28,7 @@ def work_as(firn, arn, user, sql, create):
     sql(f"DELETE FROM {table} WHERE id = 2")
     assert sql(f"SELECT id FROM {table} ORDER BY id") == [{"id": 1}, {"id": 3}]
     set_rights(firn, user, allow(READ))
-    with pytest.raises(Exception, match="403|not authorized"):
+    with pytest.raises(Exception, match=r"403|not authorized"):
         sql(f"INSERT INTO {table} VALUES (4)")
     assert sql(f"SELECT sum(id) AS total FROM {table}") == [{"total": 4}]
     assert {line["caller"] for line in firn.log() if line.get("protocol") == "s3"} == {user.arn}

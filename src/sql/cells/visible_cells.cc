@@ -58,7 +58,7 @@ Translated VisibleCells::Select(const std::vector<iceberg::FieldId>& columns, co
     for (size_t i = 0; i < grants_.size(); ++i) {
       if (!grants_[i].cells.Shows(column)) continue;
       const auto [flag, is_new] = flags.emplace(i, Expr{.kind = Kind::kIdentifier, .text = fmt::format("grant{}", i)});
-      if (is_new) inner.items.push_back({.value = grants_[i].condition.value(), .aliases = {{flag->second.text}}});
+      if (is_new) inner.items.push_back({.value = grants_[i].condition, .aliases = {{flag->second.text}}});
       covering.push_back(flag->second);
     }
     value = {.kind = Kind::kCase, .children = {AnyOf(std::move(covering)), value, Expr()}};

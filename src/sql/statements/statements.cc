@@ -130,8 +130,9 @@ Error WithoutFiles(const Error& error) {
   const auto [name, reason] = SplitOnce(error.what(), ':');
   const bool may_quote =
       name == "ICEBERG_BAD_DATA" || name == "ICEBERG_MISSING_DATA" || name == NameOf(Code::kInternal);
-  const bool may_name = name == "PERMISSION_DENIED" || name == "NOT_SUPPORTED";
-  if (!may_quote && !(may_name && reason.find("://") != std::string_view::npos)) return error;
+  const bool names_file =
+      (name == "PERMISSION_DENIED" || name == "NOT_SUPPORTED") && reason.find("://") != std::string_view::npos;
+  if (!may_quote && !names_file) return error;
   Log(LogLevel::kWarning, "a filtered query cannot read its files").With("error", error.what());
   return {error.code(), fmt::format("{}: The query cannot use its files; the server's log has the cause", name)};
 }

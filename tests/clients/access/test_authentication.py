@@ -106,7 +106,7 @@ def send(server, protocol, keys, age=timedelta(), added=b""):
     """`added` joins the body after the signing."""
     request = AWSRequest(protocol.method, server.url + protocol.path, protocol.headers, protocol.body)
     signer = S3SigV4Auth if protocol.service == "s3" else SigV4Auth
-    with mock.patch("botocore.auth.get_current_datetime", lambda: datetime.now(UTC) - age):
+    with mock.patch("botocore.auth.get_current_datetime", return_value=datetime.now(UTC) - age):
         signer(Credentials(*keys), protocol.service, REGION).add_auth(request)
     reply = requests.request(
         request.method, request.url, headers=request.headers, data=protocol.body + added, timeout=60

@@ -74,8 +74,9 @@ def test_a_cell_shows_only_if_one_grant_covers_its_row_and_its_column(analyst):
 
 def test_no_expression_meets_a_hidden_value(server, athena):
     athena.run(
-        "CREATE TABLE mixed AS SELECT id, id % 7 AS kind, word, ARRAY[word, word] AS words, MAP(ARRAY[word], ARRAY[word])"
-        " AS pairs, CAST(ROW(word, ARRAY[word]) AS row(one varchar, many array(varchar))) AS nested,"
+        "CREATE TABLE mixed AS SELECT id, id % 7 AS kind, word, ARRAY[word, word] AS words,"
+        " MAP(ARRAY[word], ARRAY[word]) AS pairs,"
+        " CAST(ROW(word, ARRAY[word]) AS row(one varchar, many array(varchar))) AS nested,"
         " IF(id % 7 = 0, -9223372036854775807 - 1, 65) AS number"
         " FROM (SELECT id, IF(id % 7 = 0, 'classified', CAST(id % 5 AS varchar)) AS word"
         " FROM UNNEST(sequence(1, 7000)) t(id))"
@@ -228,7 +229,8 @@ def test_filters_hold_in_the_default_catalog(server, bucket):
 def test_a_filter_takes_struct_fields_and_typed_constants(server, athena):
     athena.run("CREATE TABLE events (id int, day date, place struct<land:string>, tags array<string>)")
     athena.run(
-        "INSERT INTO events VALUES (1, DATE '2025-01-01', ROW('it''s'), NULL), (2, DATE '2024-01-01', ROW('it''s'), NULL),"
+        "INSERT INTO events VALUES (1, DATE '2025-01-01', ROW('it''s'), NULL),"
+        " (2, DATE '2024-01-01', ROW('it''s'), NULL),"
         " (3, DATE '2025-01-01', ROW('IT''S'), NULL), (4, DATE '2025-01-01', NULL, NULL)"
     )
     analyst = Analyst(server, athena)

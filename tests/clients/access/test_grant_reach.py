@@ -94,7 +94,7 @@ def test_raw_writes_need_all(server, scene):
     table = scene.catalog().load_table(scene.name)
     with refused("AccessDenied"):
         vended_s3(server, table).delete_object(**scene.file)
-    with pytest.raises(OSError, match="(?i)access.?denied"):
+    with pytest.raises(OSError, match=r"(?i)access.?denied"):
         table.append(row(3))
     with pytest.raises(ForbiddenError):
         table.transaction().set_properties(a="b").commit_transaction()
@@ -133,7 +133,9 @@ def test_a_part_gives_no_files_and_names_no_hidden_column(scene, part):
             athena.list_table_metadata(**names),
         ],
     ):
-        assert "note" in reply and "secret" not in reply and "s3://" not in reply
+        assert "note" in reply
+        assert "secret" not in reply
+        assert "s3://" not in reply
 
 
 def test_glue_alone_does_not_describe_a_table_with_hidden_parts(in_default):
@@ -150,7 +152,8 @@ def test_describe_shows_the_columns_and_no_data(in_bucket):
         in_bucket.described()
     in_bucket.grant(in_bucket.steward.table(), "DESCRIBE")
     assert in_bucket.columns() == ["id", "note", "secret"]
-    assert "s3://" not in str(in_bucket.described()) and in_bucket.is_shut()
+    assert "s3://" not in str(in_bucket.described())
+    assert in_bucket.is_shut()
 
 
 def test_a_grant_needs_glue_and_data_access_and_yields_to_a_deny(server, scene):
@@ -184,12 +187,14 @@ def test_grants_follow_a_rename_and_never_pass_to_a_namesake(scene):
     scene.grant(scene.steward.table())
     scene.root.run("ALTER TABLE t RENAME TO renamed")
     scene.root.run("CREATE TABLE t AS SELECT 1 AS id")
-    assert scene.sql.value("SELECT count(*) FROM renamed") == 2 and scene.is_shut()
+    assert scene.sql.value("SELECT count(*) FROM renamed") == 2
+    assert scene.is_shut()
     assert scene.steward.listed(scene.user) == [(scene.steward.table("renamed"), ["SELECT"], [])]
     s3 = vended_s3(scene.server, scene.catalog().load_table(f"{scene.root.database}.renamed"))
     scene.root.run("DROP TABLE renamed")
     scene.root.run("CREATE TABLE renamed AS SELECT 1 AS id")
-    assert scene.is_shut("renamed") and scene.steward.listed(scene.user) == []
+    assert scene.is_shut("renamed")
+    assert scene.steward.listed(scene.user) == []
     with refused("AccessDenied"):
         s3.get_object(**scene.file)
 

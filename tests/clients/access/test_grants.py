@@ -213,7 +213,8 @@ def test_administrators_grant_and_read_only_ones_look(server, steward, user, own
     steward.client.put_data_lake_settings(DataLakeSettings=settings)
     own.grant(other, own.new_filter(), "SELECT")
     appoint(ReadOnlyAdmins=user)
-    assert len(own.listed(other)) == 1 and own.client.get_data_cells_filter(**own.filter_name())
+    assert len(own.listed(other)) == 1
+    assert own.client.get_data_cells_filter(**own.filter_name())
     with refused(DENIED):
         own.grant(other, own.table(), "SELECT")
     with refused(DENIED):

@@ -32,7 +32,8 @@ def may_list(server, user):
         try:
             return "tableBuckets" in client.list_table_buckets(maxBuckets=1)
         except ClientError as error:
-            assert error.response["Error"]["Code"] == "AccessDeniedException"
+            if error.response["Error"]["Code"] != "AccessDeniedException":
+                raise
             return False
 
     return probe

@@ -143,9 +143,11 @@ def test_a_missing_or_wrong_master_key_is_refused_until_it_is_back(tmp_path):
         assert stat.S_IMODE(file.stat().st_mode) == 0o600
         key, wrong = file.read_text(), new_master_key()
         line = refusal_to_serve(server.data, variables={"FIRN_MASTER_KEY": wrong})
-        assert "master key is not the one" in line and wrong not in line
+        assert "master key is not the one" in line
+        assert wrong not in line
         line = refusal_to_serve(server.data, variables={"FIRN_MASTER_KEY": "hunter2"})
-        assert "32 bytes" in line and "hunter2" not in line
+        assert "32 bytes" in line
+        assert "hunter2" not in line
         file.unlink()
         assert "master key is missing" in refusal_to_serve(server.data, "--lost-master-key", "another")
         assert not file.exists()

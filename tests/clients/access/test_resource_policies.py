@@ -38,8 +38,8 @@ class Holder:
         try:
             self.use(keys)
         except ClientError as error:
-            assert error.response["Error"]["Code"] in DENIALS
-            assert self.action in error.response["Error"]["Message"]
+            if error.response["Error"]["Code"] not in DENIALS or self.action not in error.response["Error"]["Message"]:
+                raise
             return False
         return True
 

@@ -66,7 +66,8 @@ def test_each_statement_needs_exactly_its_actions(server, athena, table):
             all_but = {"Effect": "Allow", "NotAction": f"s3tables:{missing}", "Resource": "*"}
             set_rights(server, user, all_but)
             reason = session.error(statement)
-            assert reason.startswith("PERMISSION_DENIED") and f"s3tables:{missing}" in reason, statement
+            assert reason.startswith("PERMISSION_DENIED"), statement
+            assert f"s3tables:{missing}" in reason, statement
         set_rights(server, user, allow(["athena:*", *(f"s3tables:{action}" for action in actions)]))
         session.run(statement)
 

@@ -61,7 +61,7 @@ def test_a_reader_gets_a_key_that_only_reads(server, lake, catalog):
     table = catalog_as(server, lake, make_user(server, allow(READ)).keys).load_table("shop.t")
     assert table.io.properties["s3.access-key-id"].startswith("ASIA")
     assert scan_ids(table) == [1]
-    with pytest.raises(OSError, match="(?i)access.?denied"):
+    with pytest.raises(OSError, match=r"(?i)access.?denied"):
         append_ids(table, 2)
 
 
@@ -216,7 +216,7 @@ def test_pyiceberg_gets_a_new_key_by_loading_the_table_again(tmp_path):
         own = catalog_with_one_credential(server.start(), arn, ROOT.keys)
         stale = own.load_table("shop.t")
         eventually(lambda: time.time() * 1000 > int(stale.config["s3.session-token-expires-at-ms"]))
-        with pytest.raises(OSError):
+        with pytest.raises(OSError, match=r"(?i)expired|HTTP status 400"):
             scan_ids(stale)
         server.stop()
         server.flags = ()
