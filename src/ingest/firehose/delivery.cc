@@ -6,6 +6,7 @@
 #include "ingest/firehose/routing.h"
 #include "platform/base/encoding.h"
 #include "platform/base/gzip.h"
+#include "platform/base/json_writer.h"
 
 namespace firn::ingest::firehose {
 namespace {

@@ -7,6 +7,7 @@
 #include "catalog/state/tag_rows.h"
 #include "ingest/firehose/routing.h"
 #include "platform/base/encoding.h"
+#include "platform/base/json_writer.h"
 #include "platform/base/random.h"
 #include "platform/http/message.h"
 

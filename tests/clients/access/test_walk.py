@@ -7,6 +7,8 @@ import pytest
 
 from support.access import ROOT, allow, make_account, make_user, policy
 from support.audit import AuditLog
+from support.dynamodb import FakeTable
+from support.ingest import dynamodb_flags
 from support.oidc import AUDIENCE
 from support.server import ACCOUNT, Server
 from support.walk import ROWS
@@ -21,7 +23,8 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("walk")
     (folder / "keys.json").write_text(json.dumps(ISSUER.key_set()))
     provider = f"issuer={ISSUER.url} audience={AUDIENCE} keys={folder}/keys.json"
-    with Server(folder, "--oidc-providers", provider) as running:
+    flags = "--oidc-providers", provider, "--postgres-hosts", "127.0.0.1:1"
+    with FakeTable() as source, Server(folder, *flags, *dynamodb_flags(source.url)) as running:
         yield running
 
 

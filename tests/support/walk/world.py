@@ -8,11 +8,13 @@ from urllib.parse import quote
 
 from support.access import ROOT, allow, make_account, make_role, policy, set_rights, trust
 from support.athena import Athena
+from support.checks import eventually
+from support.ingest import GLUE, MAY_AUTHORIZE, MAY_CREATE, service_role
 from support.oidc import Issuer
 from support.replication import replicated, replicator
 from support.rest import SCHEMA, bare_metadata, bucket_and_key, download, upload, view_definition, view_version
 from support.server import ACCOUNT, REGION
-from support.walk import glue, iam, lakeformation, peer, s3tables
+from support.walk import glue, iam, ingest, lakeformation, peer, s3tables
 from support.walk.rows import call_http, client, fill
 
 PART = b"part"
@@ -269,5 +271,29 @@ class Grants(Base):
         return name
 
 
-class World(Tables, Replicas, Objects, Glue, Queries, Principals, Grants):
+class Ingestion(Base):
+    glue_role = made(lambda self: service_role(self.server, "glue").arn)
+    firehose_role = made(lambda self: service_role(self.server, "firehose").arn)
+    target = made(lambda self: f"{GLUE}:database/s3tablescatalog/{self.lake_name}/{self.space}")
+    stream = made(lambda self: self.make("firehose", "create_delivery_stream", "DeliveryStreamName", **ingest.ICEBERG))
+    target_role = made(lambda self: self.do("glue", "create_integration_resource_property", **ingest.ROLE))
+    table_properties = made(lambda self: self.do("glue", "create_integration_table_properties", **ingest.PAIR))
+    inbound = made(lambda self: self.do("glue", "put_resource_policy", PolicyInJson=policy(MAY_CREATE, MAY_AUTHORIZE)))
+
+    @made
+    def connection(self):
+        name = self.name()
+        self.do("glue", "create_connection", ConnectionInput=ingest.LOGIN | {"Name": name})
+        return name
+
+    @made
+    def integration(self):
+        assert self.inbound
+        assert self.target_role
+        arn = self.do("glue", "create_integration", IntegrationName=self.name(), **ingest.ENDS)["IntegrationArn"]
+        eventually(lambda: "ACTIVE" in str(self.do("glue", "describe_integrations", IntegrationIdentifier=arn)))
+        return arn
+
+
+class World(Tables, Replicas, Objects, Glue, Queries, Principals, Grants, Ingestion):
     pass
