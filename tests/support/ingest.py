@@ -8,7 +8,7 @@ from botocore.exceptions import ClientError
 from support.access import ROOT, allow, make_role, policy, trust, unique
 from support.athena import Athena, QueryError
 from support.checks import eventually
-from support.server import ACCOUNT, BINARY, REGION
+from support.server import ACCOUNT, BINARY, REGION, ROOT_KEY_VARIABLES, Server
 
 GLUE = f"arn:aws:glue:{REGION}:{ACCOUNT}"
 MAY_CREATE = allow("glue:CreateInboundIntegration", Principal={"AWS": ROOT.arn})
@@ -17,8 +17,9 @@ EVERYTHING = allow(["glue:*", "s3:*", "s3tables:*"])
 AT_ONCE = {"SizeInMBs": 1, "IntervalInSeconds": 0}
 
 
-def dynamodb_flags(url):
-    return "--dynamodb-endpoint", url, "--dynamodb-access-key-id", "source", "--dynamodb-secret-access-key", "source"
+def server_reading(dynamodb_url, folder, *flags):
+    key = {"FIRN_DYNAMODB_ACCESS_KEY_ID": "source", "FIRN_DYNAMODB_SECRET_ACCESS_KEY": "source"}
+    return Server(folder, "--dynamodb-endpoint", dynamodb_url, *flags, variables=ROOT_KEY_VARIABLES | key)
 
 
 def service_role(server, service):
@@ -37,7 +38,7 @@ def becomes(probe, expected):
     try:
         eventually(matches)
     except AssertionError:
-        assert probe() == expected
+        raise AssertionError(f"got {probe()!r:.2000}\nnot {expected!r:.2000}") from None
 
 
 class Lake:

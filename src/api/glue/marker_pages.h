@@ -19,7 +19,9 @@ template <typename Item>
 void ApplyFilters(const Json& request, const FilterFields<Item>& fields, std::vector<Item>& items) {
   for (const Json& filter : request.ItemsOf("Filters")) {
     const auto field = fields.find(filter.Get<std::string_view>("Name"));
-    if (field == fields.end()) filter.At("Name").Reject("is not one that this list can be filtered by");
+    if (field == fields.end()) {
+      Fail(Code::kInvalid, "this list cannot be filtered by {}", Excerpt(filter.Get<std::string_view>("Name")));
+    }
     const auto values = filter.Get<std::vector<std::string>>("Values");
     std::erase_if(items, [&](const Item& item) { return std::ranges::count(values, field->second(item)) == 0; });
   }

@@ -234,6 +234,14 @@ void ItemRows::PlaceTimes(const Json& item, Cells& row) const {
   }
 }
 
+std::string_view ItemRows::KeyOf(const Json& item) {
+  Cells row;
+  PlaceKey(item, row);
+  row_.clear();
+  Append(row_, row);
+  return row_;
+}
+
 std::string_view ItemRows::RowOf(const Json& item) {
   rescued_.clear();
   Cells row;

@@ -27,8 +27,9 @@ class ItemRows {
   // The sink's table must have those columns.
   ItemRows(TableSink& sink, std::vector<KeyAttribute> key, TableSettings settings);
 
-  // Valid until the next call. An item's keys alone give a row that stands for it.
+  // Each is valid until the next call. The second has only the key's cells.
   std::string_view RowOf(const Json& item);
+  std::string_view KeyOf(const Json& item);
   // How many of that row's values are in the rescue column.
   int64_t rescued() const { return std::ssize(rescued_); }
 

@@ -145,6 +145,10 @@ bool Shards::Take(const Json& page, Shard& shard, const std::function<void(const
   return !records.empty();
 }
 
+void Shards::DoubtEnds() {
+  for (auto& [id, shard] : shards_) shard.empty_pages = 0;
+}
+
 bool Shards::HasReached(Instant time) const {
   return listed_at_ && std::ranges::all_of(shards_, [&](const auto& entry) {
            const Shard& shard = entry.second;

@@ -24,6 +24,8 @@ class Shards {
   bool Poll(Instant now, const std::function<void(const Json& record)>& visit);
   // Whether every shard has been read past that time, as far as can be told.
   bool HasReached(Instant time) const;
+  // After a time without polling, in which they may have grown.
+  void DoubtEnds();
 
  private:
   struct Shard {

@@ -82,9 +82,12 @@ class Copier {
 
     if (!table_.stream_arn) return Refresh(position.GetOr<std::string>("digest"));
     Shards shards = stored ? Shards(client_, position) : Shards(client_, *table_.stream_arn, Now());
-    // The open shards also hold changes from before the scan. Those would set rows back, so nothing shows until the
-    // later ones have followed.
-    if (!stored) Scan();
+    // The scan has what the stream holds by then. Changes made during it could set rows back, so nothing shows until
+    // they have all followed.
+    if (!stored) {
+      SkipToPresent(shards);
+      Scan();
+    }
     CatchUp(shards, stored.has_value());
     feed_.Commit(shards.Position(), kNoLayout);
     if (feed_.Follows()) Follow(shards);
@@ -166,7 +169,9 @@ class Copier {
   void Apply(const Json& record) {
     const Json change = record.At("dynamodb");
     const bool removes = record.Get<std::string_view>("eventName") == "REMOVE";
-    const std::string_view row = rows_.value().RowOf(change.At(removes ? "Keys" : "NewImage"));
+    // The old image is preferred because moto encodes a binary key twice in Keys.
+    const std::string_view row = removes ? rows_.value().KeyOf(change.Find("OldImage").value_or(change.At("Keys")))
+                                         : rows_.value().RowOf(change.At("NewImage"));
     removes ? sink_.Remove(row) : sink_.Replace(row, row);
     feed_.NoteWaiting(Now());
     feed_.Count(row.size(), removes ? 0 : rows_->rescued());
@@ -177,8 +182,16 @@ class Copier {
     return shards.Poll(Now(), [this](const Json& record) { Apply(record); });
   }
 
+  void SkipToPresent(Shards& shards) const {
+    for (const Instant goal = Now(); !shards.HasReached(goal);) {
+      feed_.CheckGoesOn();
+      if (!shards.Poll(Now(), [](const Json& /*record*/) {})) feed_.Pause(20ms);
+    }
+  }
+
   void CatchUp(Shards& shards, bool commits_on_the_way) {
     sink_.Flush();  // Only now can changes reach what was appended.
+    shards.DoubtEnds();
     const Instant goal = Now();
     for (Instant committed_at = goal; !shards.HasReached(goal);) {
       if (!Poll(shards)) feed_.Pause(20ms);

@@ -53,7 +53,11 @@ std::optional<Instant> IntegrationJobs::Run(const jobs::Attempt& attempt) {
       context_.database().Read([&](db::Transaction& txn) { return integration_rows::Find(txn, arn); });
   const Instant began_at = context_.Now();
   try {
-    if (integration && integration->status == status::kFailed) return std::nullopt;
+    if (integration && integration->status == status::kFailed) {
+      // A replication slot that nobody reads would fill the source's disk.
+      SourceOf(*integration).Leave(*integration);
+      return std::nullopt;
+    }
     if (integration && integration->status != status::kDeleting) return Sync(attempt, *integration);
     if (integration) {
       SourceOf(*integration).Leave(*integration);
@@ -93,6 +97,7 @@ std::optional<Instant> IntegrationJobs::Sync(const jobs::Attempt& attempt, const
 std::optional<Instant> IntegrationJobs::Recover(const jobs::Attempt& attempt, const Integration& integration,
                                                 const Error& error, Instant began_at) {
   const Instant now = context_.Now();
+  if (integration.status == status::kFailed) return now + kLongestPause;
   const bool reloads =
       dynamic_cast<const Reload*>(&error) != nullptr || dynamic_cast<const LostRow*>(&error) != nullptr;
   const bool deleting = integration.status == status::kDeleting;
@@ -106,7 +111,7 @@ std::optional<Instant> IntegrationJobs::Recover(const jobs::Attempt& attempt, co
                "UPDATE integrations SET status = $3, error = $4, synced_at = NULL, "
                "position = CASE WHEN $5 = 1 THEN NULL ELSE position END WHERE arn = $1 AND version = $2",
                {integration.arn, integration.version, next, reloads ? std::nullopt : std::optional(error.what()),
-                reloads}) == 1;
+                reloads || is_final}) == 1;
   });
   if (!unchanged) return now;
   if (integration.error != error.what()) {
@@ -116,7 +121,7 @@ std::optional<Instant> IntegrationJobs::Recover(const jobs::Attempt& attempt, co
   const std::shared_ptr<Meter> meter = context_.meters.Of(integration.arn);
   meter->failures += reloads ? 0 : 1;
   meter->NoteWaiting(now);
-  if (is_final) return std::nullopt;
+  if (is_final) return now;
 
   const std::scoped_lock lock(mutex_);
   int& failures = quick_failures_[integration.arn];

@@ -35,6 +35,8 @@ class Follower {
 
  private:
   void Commit() {
+    if (may_be_altered_) targets_.Reconcile(describe_());
+    may_be_altered_ = false;
     targets_.Commit(applied_);
     stream_.Confirm(stored_ = applied_);
     committed_at_ = Time::now();
@@ -97,6 +99,7 @@ class Follower {
       column.type_oid = message.Number<uint32_t>();
       column.modifier = static_cast<int32_t>(message.Number<uint32_t>());
     }
+    may_be_altered_ = true;
     if (!targets_.Knows(oid, columns)) Reconcile();
     targets_.Expect(oid, std::move(columns));
   }
@@ -130,6 +133,7 @@ class Follower {
   Lsn stored_;
   bool in_transaction_ = false;
   bool is_due_ = false;
+  bool may_be_altered_ = false;  // PostgreSQL has described a table since the last commit.
   Time::time_point committed_at_;
   Time::time_point described_at_ = Time::now();
   Tuple old_;

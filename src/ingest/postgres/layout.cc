@@ -36,7 +36,8 @@ SELECT a.attrelid, a.attname, a.attnum, a.atttypid, a.atttypmod,
     AND a.attnum = ANY ((i.indkey::int2[])[:i.indnkeyatts - 1])),
   a.atthasmissing OR a.atthasdef OR a.attidentity <> '' OR c.relkind = 'p' AND EXISTS (
     SELECT FROM pg_partition_tree(c.oid) t JOIN pg_attribute b ON b.attrelid = t.relid
-    WHERE b.attname = a.attname AND b.atthasmissing)
+    WHERE b.attname = a.attname AND b.atthasmissing),
+  a.xmin
 FROM pg_attribute a JOIN pg_class c ON c.oid = a.attrelid
 WHERE a.attrelid = ANY ('{{{}}}') AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated::text IN ('', '{}')
 ORDER BY a.attrelid, a.attnum)sql";
@@ -81,6 +82,7 @@ void DescribeColumns(Session& session, std::vector<Table>& tables) {
     Column column{row[1], Number<int32_t>(row[2]), Number<uint32_t>(row[3]), Number<int32_t>(row[4]), row[5] == "t"};
     column.type = types.Of(column.type_oid, column.modifier);
     column.has_default = row[6] == "t";
+    column.altered_by = row[7];
     std::ranges::lower_bound(tables, Number<uint32_t>(row[0]), {}, &Table::oid)->columns.push_back(std::move(column));
   }
 }
@@ -90,6 +92,12 @@ std::optional<std::string> BreakInTable(const Table& old, const Table& now) {
   if (old.partitions != now.partitions) return "the partitions of " + name + " have changed";
   const auto [kept, added] = std::ranges::mismatch(old.columns, now.columns, &Column::SameAs);
   if (kept != old.columns.end()) return fmt::format("the column {} of {} has changed", kept->name, name);
+  // ALTER TYPE ... USING changes values without logging them, even if the type stays.
+  const auto altered =
+      std::ranges::mismatch(old.columns, now.columns, {}, &Column::altered_by, &Column::altered_by).in1;
+  if (old.storage != now.storage && altered != old.columns.end()) {
+    return fmt::format("the column {} of {} was written anew", altered->name, name);
+  }
   if (added == now.columns.end()) return std::nullopt;
   const auto needs_old_rows = [](const Column& column) { return column.has_default || column.is_key; };
   if (old.HasKey() && old.storage == now.storage && std::none_of(added, now.columns.end(), needs_old_rows))
@@ -134,7 +142,8 @@ Layout Layout::Parse(std::string_view text) {
                 json.Get<std::string>("storage"), json.Get<std::string>("partitions")};
     for (const Json& column : json.ItemsOf("columns")) {
       table.columns.push_back({column.Get<std::string>("name"), column.Get<int32_t>("number"), oid(column, "type"),
-                               column.Get<int32_t>("modifier"), column.Get<bool>("key")});
+                               column.Get<int32_t>("modifier"), column.Get<bool>("key"),
+                               column.Get<std::string>("altered_by")});
     }
     layout.tables.push_back(std::move(table));
   }
@@ -149,7 +158,8 @@ std::string Layout::Print() const {
     out.Member("storage", table.storage).Member("partitions", table.partitions).BeginArray("columns");
     for (const Column& column : table.columns) {
       out.BeginObject().Member("name", column.name).Member("number", column.number).Member("type", column.type_oid);
-      out.Member("modifier", column.modifier).Member("key", column.is_key).EndObject();
+      out.Member("modifier", column.modifier).Member("key", column.is_key);
+      out.Member("altered_by", column.altered_by).EndObject();
     }
     out.EndArray().EndObject();
   }

@@ -17,6 +17,7 @@ struct Column {
   uint32_t type_oid = 0;
   int32_t modifier = 0;
   bool is_key = false;
+  std::string altered_by;  // The transaction that last changed its definition.
   // These two are not stored.
   iceberg::Type type;
   bool has_default = false;  // So rows from before it was added may have a value that no change told of.

@@ -8,9 +8,9 @@ import pytest
 from support.access import ROOT, allow, make_account, make_user, policy
 from support.audit import AuditLog
 from support.dynamodb import FakeTable
-from support.ingest import dynamodb_flags
+from support.ingest import server_reading
 from support.oidc import AUDIENCE
-from support.server import ACCOUNT, Server
+from support.server import ACCOUNT
 from support.walk import ROWS
 from support.walk.rows import call_http, client
 from support.walk.world import ISSUER, World
@@ -24,7 +24,7 @@ def server(tmp_path_factory):
     (folder / "keys.json").write_text(json.dumps(ISSUER.key_set()))
     provider = f"issuer={ISSUER.url} audience={AUDIENCE} keys={folder}/keys.json"
     flags = "--oidc-providers", provider, "--postgres-hosts", "127.0.0.1:1"
-    with FakeTable() as source, Server(folder, *flags, *dynamodb_flags(source.url)) as running:
+    with FakeTable() as source, server_reading(source.url, folder, *flags) as running:
         yield running
 
 

@@ -5,8 +5,8 @@ import pytest
 from moto.server import ThreadedMotoServer
 
 from bench.servers.postgres import Postgres
-from support.ingest import GLUE, Delivery, Target, dynamodb_flags
-from support.server import REGION, Server
+from support.ingest import GLUE, Delivery, Target, server_reading
+from support.server import REGION
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +45,7 @@ def new_items(moto_url):
 @pytest.fixture
 def target(tmp_path, postgres, moto_url):
     """On a server of its own, which may read both sources."""
-    with Server(tmp_path, "--postgres-hosts", postgres.address, *dynamodb_flags(moto_url)) as server:
+    with server_reading(moto_url, tmp_path, "--postgres-hosts", postgres.address) as server:
         yield Target(server)
 
 

@@ -9,8 +9,8 @@ from botocore.exceptions import ClientError
 from support.access import allow, make_user, policy, set_rights
 from support.athena import Athena
 from support.checks import refused
-from support.ingest import EVERYTHING, GLUE, MAY_AUTHORIZE, MAY_CREATE, Target, becomes, dynamodb_flags
-from support.server import BINARY, REPOSITORY, Server
+from support.ingest import EVERYTHING, GLUE, MAY_AUTHORIZE, MAY_CREATE, Target, becomes, server_reading
+from support.server import BINARY, REPOSITORY
 
 
 def owner(target, table):
@@ -79,7 +79,7 @@ def test_a_glue_database_needs_a_location_and_its_tables_are_maintained(target, 
     items, glue, arn = new_items(), target.glue, f"{GLUE}:database/sales"
     items.put_item(Item={"id": "a"})
     target.admit(arn)
-    with refused("EntityNotFoundException", "sales"):
+    with refused("ResourceNotFoundException", "sales"):
         target.integrate(items.table_arn, TargetArn=arn)
     glue.create_database(DatabaseInput={"Name": "sales"})
     with refused("ValidationException", "needs a LocationUri"):
@@ -216,7 +216,7 @@ def test_properties_are_stored_listed_and_frozen_while_owned(target, new_items):
         glue.update_integration_resource_property(ResourceArn=target.arn, TargetProcessingProperties={"KmsArn": "a"})
 
     pair, config = {"ResourceArn": target.arn, "TableName": items.name}, {"TargetTableName": "items"}
-    with refused("EntityNotFoundException"):
+    with refused("ResourceNotFoundException"):
         glue.get_integration_table_properties(**pair)
     target.configure(items.name, UnnestSpec="TOPLEVEL")
     target.configure("other")
@@ -238,7 +238,7 @@ def test_properties_are_stored_listed_and_frozen_while_owned(target, new_items):
 
 
 def test_the_number_of_integrations_has_a_limit(tmp_path, moto_url, new_items):
-    with Server(tmp_path, "--max-integrations", "1", *dynamodb_flags(moto_url)) as server:
+    with server_reading(moto_url, tmp_path, "--max-integrations", "1") as server:
         target = Target(server)
         target.follow(new_items().table_arn)
         with refused("IntegrationQuotaExceededFault", "limit of 1"):
@@ -247,7 +247,7 @@ def test_the_number_of_integrations_has_a_limit(tmp_path, moto_url, new_items):
 
 def test_the_walk_through_works_as_typed(tmp_path, moto_url):
     variables = f"PATH={BINARY.parent}{os.pathsep}{os.environ['PATH']}", f"AWS_ENDPOINT_URL_DYNAMODB={moto_url}"
-    with Server(tmp_path, *dynamodb_flags(moto_url)) as server:
+    with server_reading(moto_url, tmp_path) as server:
         printed = server.run("env", *variables, REPOSITORY / "examples/ownership.sh", timeout=600).stdout
         before, status, first, conflict, after, last = printed.splitlines()
         assert (before, status, after, last) == ("None", "CREATING", "None", "CREATING")

@@ -136,3 +136,14 @@ def test_rows_that_a_policy_would_hide_are_an_error(target, db, postgres):
     target.glue.update_connection(Name=db.name, ConnectionInput=given)
     arn = target.integrate(db.arn, DataFilter="include: a", IntegrationConfig={"ContinuousSync": False})
     assert "row-level security" in target.reaches(arn, "NEEDS_ATTENTION")
+
+
+def test_a_key_that_does_not_fit_fails_the_integration_and_frees_the_log(target, db):
+    db.run("CREATE TABLE a (day date PRIMARY KEY)")
+    arn = target.follow(db.arn)
+    db.run("INSERT INTO a VALUES ('infinity')")
+    assert "the key infinity of a does not fit" in target.reaches(arn, "FAILED")
+    eventually(lambda: not db.slots())
+    db.run("UPDATE a SET day = '9999-12-31'")
+    target.glue.modify_integration(IntegrationIdentifier=arn, Description="Mended")
+    target.shows("SELECT year(day) FROM a", [(9999,)])

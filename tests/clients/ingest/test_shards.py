@@ -8,15 +8,14 @@ import time
 import pytest
 
 from support.dynamodb import FakeTable
-from support.ingest import Target, becomes, dynamodb_flags
-from support.server import Server
+from support.ingest import Target, becomes, server_reading
 
 ROWS = "SELECT id, n FROM items ORDER BY id"
 
 
 @contextlib.contextmanager
 def following(folder, source):
-    with source, Server(folder, *dynamodb_flags(source.url)) as server:
+    with source, server_reading(source.url, folder) as server:
         yield Target(server)
 
 
