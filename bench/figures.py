@@ -28,6 +28,11 @@ class ValueAtMost:
 
 
 @dataclass(frozen=True)
+class ValueAtLeast:
+    bound: float
+
+
+@dataclass(frozen=True)
 class Reading:
     """One side of a comparison. The note is whatever a reader needs to judge the value."""
 
@@ -44,7 +49,7 @@ class Figure:
     firn: Reading | None
     baseline: Reading | None
     baseline_name: str
-    target: RatioAtLeast | ValueAtMost
+    target: RatioAtLeast | ValueAtMost | ValueAtLeast
 
     @property
     def ratio(self) -> float | None:
@@ -58,4 +63,6 @@ class Figure:
     def met(self) -> bool | None:
         if isinstance(self.target, ValueAtMost):
             return None if self.firn is None else self.firn.value <= self.target.bound
+        if isinstance(self.target, ValueAtLeast):
+            return None if self.firn is None else self.firn.value >= self.target.bound
         return None if self.ratio is None else self.ratio >= self.target.bound

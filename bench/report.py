@@ -4,11 +4,16 @@ import json
 import math
 from dataclasses import asdict, dataclass, field
 
-from bench.figures import Figure, RatioAtLeast, Reading, Unit
+from bench.figures import Figure, RatioAtLeast, Reading, Unit, ValueAtLeast, ValueAtMost
 
 HEADINGS = ("Row", "Figure", "Firn", "Baseline", "Of", "Ratio", "Target", "Result")
 NUMERIC_HEADINGS = ("Firn", "Baseline", "Ratio", "Target")
 ABSENT = "-"
+TARGETS = {  # The name in JSON, and the text.
+    RatioAtLeast: ("ratio_at_least", ">= {bound:.3g}x"),
+    ValueAtMost: ("value_at_most", "<= {bound:g} {unit}"),
+    ValueAtLeast: ("value_at_least", ">= {bound:g} {unit}"),
+}
 
 
 @dataclass
@@ -39,13 +44,12 @@ class Report:
 
 
 def _record(row: str, figure: Figure) -> dict[str, object]:
-    target = {"ratio_at_least" if isinstance(figure.target, RatioAtLeast) else "value_at_most": figure.target.bound}
+    target = {TARGETS[type(figure.target)][0]: figure.target.bound}
     derived = {"unit": figure.unit.symbol, "target": target, "ratio": figure.ratio, "met": figure.met}
     return {"row": row} | asdict(figure) | derived
 
 
 def _cells(row: str, figure: Figure) -> tuple[str, ...]:
-    bound = figure.target.bound
     return (
         row,
         figure.label,
@@ -53,7 +57,7 @@ def _cells(row: str, figure: Figure) -> tuple[str, ...]:
         _quantity(figure.baseline, figure.unit),
         figure.baseline_name,
         ABSENT if figure.ratio is None else f"{_three_digits(figure.ratio)}x",
-        f">= {bound:.3g}x" if isinstance(figure.target, RatioAtLeast) else f"<= {bound:g} {figure.unit.symbol}",
+        TARGETS[type(figure.target)][1].format(bound=figure.target.bound, unit=figure.unit.symbol),
         {True: "met", False: "missed", None: ABSENT}[figure.met],
     )
 

@@ -37,10 +37,14 @@ def catalog_request(
 
 
 def athena_request(port: int, operation: str, document: object) -> Request:
+    return json_request(port, "athena", f"AmazonAthena.{operation}", document)
+
+
+def json_request(port: int, service: str, target: str, document: object) -> Request:
     body = json.dumps(document).encode()
-    headers = {"Content-Type": "application/x-amz-json-1.1", "X-Amz-Target": f"AmazonAthena.{operation}"}
+    headers = {"Content-Type": "application/x-amz-json-1.1", "X-Amz-Target": target}
     request = AWSRequest("POST", f"http://{HOST}:{port}/", headers, body)
-    SigV4Auth(ROOT_KEY, "athena", REGION).add_auth(request)
+    SigV4Auth(ROOT_KEY, service, REGION).add_auth(request)
     return _encode(port, "POST", "/", dict(request.headers), len(body), body)
 
 

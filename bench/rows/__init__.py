@@ -9,11 +9,13 @@ from bench.rows import (
     compact,
     copy_groups,
     csv_load,
+    firehose,
     isolation,
     load,
     merge,
     objects,
     plan,
+    postgres,
     replication,
     scale,
     sort,
@@ -45,6 +47,8 @@ ROWS: dict[str, Row] = {
     "tpch": tpch,
     "merge": merge,
     "replication": replication,
+    "postgres": postgres,
+    "firehose": firehose,
     "sort": sort,
 }
 ONLY_ON_REQUEST = ("sort",)  # They take minutes, and many gigabytes of disk.

@@ -9,14 +9,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from urllib.parse import quote
 
+from bench.arrivals import arrival_times
 from bench.athena import Athena
 from bench.catalog import NAMESPACE, Catalog
 from bench.client.aws import client, service_role
-from bench.client.connection import Connection
 from bench.client.delay import delayed
-from bench.client.signing import HOST, REGION, catalog_request
+from bench.client.signing import HOST, REGION
 from bench.compaction import ONLY_WHEN_ASKED, FragmentedTable, orders
 from bench.errors import BenchError, check_equal
 from bench.figures import MB_PER_SECOND, MILLISECONDS, Figure, RatioAtLeast, Reading, ValueAtMost
@@ -25,8 +24,6 @@ from bench.servers.server import Server
 
 SUMMARY = "replica lag at 10 commits a second, also with 20 ms of round trip; a first copy, beside rclone"
 COMMITS_PER_SECOND = 10
-POLL_SECONDS = 0.004
-PATIENCE_SECONDS = 300
 
 
 class Sites:
@@ -91,7 +88,7 @@ def _lag(sites: Sites, commits: int) -> Reading:
     sites.replicate("events", standby)
     committed = []
     with ThreadPoolExecutor(1) as pool:
-        arrivals = pool.submit(_watch, sites.far, standby, commits)
+        arrivals = pool.submit(arrival_times, sites.far, standby, "events", commits)
         start = time.perf_counter()
         for number in range(commits):
             time.sleep(max(0, start + number / COMMITS_PER_SECOND - time.perf_counter()))
@@ -101,23 +98,6 @@ def _lag(sites: Sites, commits: int) -> Reading:
     rate = (commits - 1) / (committed[-1] - committed[0])
     note = f"median {statistics.median(lags):.0f} ms, most {max(lags):.0f} ms, at {rate:.1f} commits a second"
     return Reading(statistics.quantiles(lags, n=100, method="inclusive")[98], note)
-
-
-def _watch(server: Server, bucket: str, rows: int) -> list[float]:
-    """When each row was first seen."""
-    path = f"/iceberg/v1/{quote(bucket, safe='')}/namespaces/{NAMESPACE}/tables/events?snapshots=refs"
-    seen: list[float] = []
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    with Connection(server.port, buffer_bytes=4 << 20) as connection:
-        while len(seen) < rows:
-            if time.monotonic() > deadline:
-                raise BenchError(f"only {len(seen)} of {rows} rows reached the replica")
-            connection.exchange(catalog_request(server.port, "GET", path))
-            now = time.perf_counter()
-            for snapshot in connection.json()["metadata"]["snapshots"]:
-                seen += [now] * (int(snapshot["summary"]["total-records"]) - len(seen))
-            time.sleep(POLL_SECONDS)
-    return seen
 
 
 def _first_copy(run: Run, sites: Sites, files: int, rows: int) -> Figure:
