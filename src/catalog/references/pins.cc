@@ -20,6 +20,23 @@ Pin Pins::Hold(const TableRecord& table) {
   return {*present, versions_.Current(*present), std::move(hold)};
 }
 
+bool Pins::Align(const std::vector<Pin*>& pins) {
+  constexpr int kAttempts = 16;
+  if (pins.size() < 2) return false;
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
+    std::vector<Pin*> stale;
+    context_.database.Read([&](db::Transaction& txn) {
+      for (Pin* pin : pins) {
+        const auto present = table_rows::FindById(txn, pin->table.id);
+        if (!present || present->revision != pin->table.revision) stale.push_back(pin);
+      }
+    });
+    if (stale.empty()) return attempt > 0;
+    for (Pin* pin : stale) *pin = Hold(pin->table);
+  }
+  return true;
+}
+
 bool Pins::Protect(const TableRecord& table, int64_t released_by) const {
   const std::scoped_lock lock(mutex_);
   // The revisions of the warehouse's former owner say nothing about this one's.

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <mutex>
+#include <vector>
 
 #include "catalog/metadata/versions.h"
 
@@ -22,6 +23,9 @@ class Pins {
 
   // Pins the table's present version, which may be later than the record's. Fails with kNoSuchTable unless it is live.
   Pin Hold(const TableRecord& table);
+  // Moves the pins on to versions that were all present at one moment, so that none shows half of a commit to several
+  // tables. It gives up on tables that change faster than it can look. Returns whether any moved.
+  bool Align(const std::vector<Pin*>& pins);
 
   bool AnyOn(const TableRecord& table) const { return Protect(table, INT64_MAX); }
   // Whether a pin may need a file that the table had let go of by that revision.

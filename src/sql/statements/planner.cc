@@ -83,7 +83,9 @@ Planner::Planner(Context& context)
 
 const catalog::Pin& Planner::Hold(const Name& name, const catalog::TableRecord& record) {
   const auto held = pins_.find(name.parts);
-  if (held == pins_.end()) return pins_.emplace(name.parts, context_.catalog.pins.Hold(record)).first->second;
+  if (held == pins_.end()) {
+    return *newly_held_.emplace_back(&pins_.emplace(name.parts, context_.catalog.pins.Hold(record)).first->second);
+  }
   // Rights on one table must not be used on another.
   if (held->second.table.id != record.id) Fail(Code::kConflict, "'{}' was replaced meanwhile", TextOf(name));
   return held->second;
@@ -164,7 +166,9 @@ Translated Planner::Translate(const Query& query, const iceberg::Schema* stored_
     given.target_types.emplace();
     for (const iceberg::Field& field : stored_as->fields) given.target_types->push_back(TypeOf(field, query.at));
   }
+  newly_held_.clear();
   Translated translated = sql::Translate(query, *this, given);
+  if (context_.catalog.pins.Align(newly_held_)) translated = sql::Translate(query, *this, given);
   for (const TableRead& use : translated.reads) {
     for (const size_t column : use.columns) TypeOf(bindings_.at(use.handle).fields.at(column), use.name.at);
   }

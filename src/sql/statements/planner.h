@@ -71,6 +71,7 @@ class Planner final : public Relations {
 
   Context& context_;
   std::map<std::vector<std::string>, catalog::Pin> pins_;  // By qualified name.
+  std::vector<catalog::Pin*> newly_held_;  // By the latest translation. The caller may rely on those from before.
   std::set<std::vector<std::string>> views_;
   std::deque<Binding> bindings_;  // By handle.
   Job job_;
