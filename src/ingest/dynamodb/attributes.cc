@@ -1,5 +1,6 @@
 #include "ingest/dynamodb/attributes.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 

@@ -129,9 +129,11 @@ ItemRows::ItemRows(TableSink& sink, std::vector<KeyAttribute> key, TableSettings
     reserved_.insert(field.name);
   }
   std::vector<size_t> key_columns;
+  key_columns.reserve(key_.size());
   for (const KeyAttribute& attribute : key_) key_columns.push_back(ColumnNamed(AsciiLower(attribute.name)));
   sink.SetKey(HasNumber(key_) ? std::vector{ColumnNamed(std::string(kKeyColumn))} : key_columns);
   std::vector<Partitioning> partitioning;
+  partitioning.reserve(settings_.partitions.size());
   for (const TableSettings::Partition& one : settings_.partitions) {
     partitioning.push_back(
         {one.conversion ? TimeColumn(one) : AsciiLower(one.field), iceberg::Transform::Parse(one.function)});

@@ -44,7 +44,8 @@ Target Target::Parse(std::string_view arn) {
   const std::vector<std::string_view> parts = Split(resource, '/');
   const bool in_bucket = parts.size() >= 3 && parts[1] == catalog::kTableBucketsCatalog;
   const bool is_database = parts[0] == "database" && parts.size() == (in_bucket ? 4U : 2U) && !parts.back().empty();
-  if (!parsed || !(is_database || (parts[0] == "catalog" && in_bucket && parts.size() == 3))) {
+  const bool is_catalog = parts[0] == "catalog" && in_bucket && parts.size() == 3;
+  if (!parsed || (!is_database && !is_catalog)) {
     Fail(Code::kInvalid, "\"{}\" is not the ARN of a Glue database, or of a catalog s3tablescatalog/BUCKET",
          Excerpt(arn));
   }

@@ -80,9 +80,9 @@ void NestedFromArrow(std::string& row, const arrow::Array& column, int64_t index
 
 }  // namespace
 
-void Null(std::string& row) { row += kNull; }
-void Default(std::string& row) { row += kDefault; }
-void Unchanged(std::string& row) { row += kUnchanged; }
+void Null(std::string& row) { row.push_back(kNull); }
+void Default(std::string& row) { row.push_back(kDefault); }
+void Unchanged(std::string& row) { row.push_back(kUnchanged); }
 
 void Bytes(std::string& row, std::string_view bytes) {
   PutFixed(row, kBytes, Checked(bytes.size()));
@@ -95,7 +95,7 @@ void Put(std::string& row, const iceberg::Value& value) {
   if (const auto* unscaled = std::get_if<iceberg::Int128>(&value)) return PutFixed(row, kDecimal, *unscaled);
   if (const auto* bytes = std::get_if<std::string>(&value)) return Bytes(row, *bytes);
   if (iceberg::IsNull(value)) return Null(row);
-  row += std::get<bool>(value) ? kTrue : kFalse;
+  row.push_back(std::get<bool>(value) ? kTrue : kFalse);
 }
 
 size_t Begin(std::string& row) {
