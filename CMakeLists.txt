@@ -29,14 +29,14 @@ function(firn_layer name)
 endfunction()
 
 firn_layer(platform AWS::aws-checksums Boost::json CURL::libcurl fmt::fmt OpenSSL::SSL prometheus-cpp::core pugixml::pugixml
-           ${SQLITE_LIBRARY} Threads::Threads ${XXHASH_LIBRARY} ZLIB::ZLIB)
+           ${PQ_LIBRARY} ${SQLITE_LIBRARY} Threads::Threads ${XXHASH_LIBRARY} ZLIB::ZLIB)
 firn_layer(iceberg firn_platform Arrow::arrow_shared ArrowCompute::arrow_compute_shared Parquet::parquet_shared
            ${DEFLATE_LIBRARY} ${ORC_LIBRARY} ${ROARING_LIBRARY} ${SNAPPY_LIBRARY} ${ZSTD_LIBRARY})
 firn_layer(access firn_platform)
 firn_layer(catalog firn_access firn_iceberg)
 firn_layer(maintenance firn_catalog)
 firn_layer(replication firn_maintenance)
-firn_layer(ingest firn_maintenance ${ICONV_LIBRARY} ${JQ_LIBRARY} ${PQ_LIBRARY} ${UTF8PROC_LIBRARY})
+firn_layer(ingest firn_maintenance ${ICONV_LIBRARY} ${JQ_LIBRARY} ${UTF8PROC_LIBRARY})
 firn_layer(sql firn_replication ${ICU_LIBRARY} ${ICU_I18N_LIBRARY})
 include(cmake/function_table.cmake)
 firn_layer(client firn_iceberg)

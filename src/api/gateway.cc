@@ -40,7 +40,7 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
       s3tables_(catalog, maintenance, storage, replication, reception_),
-      iceberg_rest_(catalog, reception_, options.default_region, options.vended_lifetime),
+      iceberg_rest_(catalog, reception_, options.default_region, options.vended_lifetime, options.direct),
       athena_(catalog, executions, reception_),
       glue_(catalog, ingestion, reception_),
       firehose_(ingestion, reception_),
@@ -48,8 +48,9 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
       lakeformation_(catalog, reception_),
       sts_(catalog.context, reception_, options.oidc_providers),
       peer_(replication, reception_),
-      monitoring_(reception_, catalog.context.authorizer, metrics, Protocols()),
+      monitoring_(reception_, catalog.context.authorizer, metrics, Protocols(), options.check_ready),
       audit_log_(options.audit_log),
+      serves_clients_(options.serves_clients),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),
       time_request_(metrics.SecondsHistogram("firn_request_seconds", "Time from a request's headers to its reply.")) {}
 
@@ -75,7 +76,10 @@ Protocol& Gateway::Choose(const http::Request& request) {
 }
 
 http::Response Gateway::Handle(const http::Request& request) {
-  return Answer(request, [&](Protocol& protocol, Trace& trace) { return protocol.Handle(request, trace); });
+  return Answer(request, [&](Protocol& protocol, Trace& trace) {
+    if (!serves_clients_ && &protocol != &monitoring_) Fail(Code::kBusy, "this node is only a worker; ask another");
+    return protocol.Handle(request, trace);
+  });
 }
 
 http::Response Gateway::Refuse(const http::Request& request, const Error& error) {

@@ -26,6 +26,9 @@ struct GatewayOptions {
   access::AuditLog* audit_log = nullptr;
   std::optional<std::chrono::seconds> vended_lifetime;
   std::vector<access::oidc::Settings> oidc_providers;
+  const objects::DirectAccess* direct = nullptr;
+  std::function<void()> check_ready = [] {};  // Fails with the reason why the node could not answer.
+  bool serves_clients = true;                 // Otherwise it answers only about itself.
 };
 
 // Hands each request to its protocol, and logs, audits and counts it.
@@ -60,6 +63,7 @@ class Gateway final : public http::Handler {
   const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &firehose_, &iam_, &lakeformation_, &sts_, &peer_};
   Monitoring monitoring_;
   access::AuditLog* audit_log_;
+  const bool serves_clients_;
   Metrics::Recorder count_request_;
   Metrics::Recorder time_request_;
 };

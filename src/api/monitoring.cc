@@ -24,6 +24,7 @@ http::Response Monitoring::Handle(const http::Request& request, Trace& trace) {
   if (request.method != "GET" && request.method != "HEAD") Fail(Code::kNoSuchOperation, "{} takes GET", request.path);
   if (request.path == "/healthz") {
     trace.operation = "Health";
+    check_ready_();
     return TextResponse("ok\n");
   }
   const bool lists = request.path == "/operations";

@@ -10,8 +10,12 @@ namespace firn::api {
 class Monitoring final : public Protocol {
  public:
   Monitoring(Reception& reception, const access::Authorizer& authorizer, Metrics& metrics,
-             std::vector<const Protocol*> protocols)
-      : reception_(reception), authorizer_(authorizer), metrics_(metrics), protocols_(std::move(protocols)) {}
+             std::vector<const Protocol*> protocols, std::function<void()> check_ready)
+      : reception_(reception),
+        authorizer_(authorizer),
+        metrics_(metrics),
+        protocols_(std::move(protocols)),
+        check_ready_(std::move(check_ready)) {}
 
   static bool Serves(const http::Request& request) {
     return request.path == "/healthz" || request.path == "/metrics" || request.path == "/operations";
@@ -27,6 +31,7 @@ class Monitoring final : public Protocol {
   const access::Authorizer& authorizer_;
   Metrics& metrics_;
   std::vector<const Protocol*> protocols_;
+  std::function<void()> check_ready_;
 };
 
 }  // namespace firn::api

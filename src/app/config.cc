@@ -8,6 +8,7 @@
 #include "app/config_file.h"
 #include "platform/aws/arn.h"
 #include "platform/http/client.h"
+#include "platform/objects/s3/keys.h"
 
 namespace firn::app {
 namespace {
@@ -36,6 +37,49 @@ void SetData(Config& config, const std::string& text) {
 void SetColdStorage(Config& config, const std::string& text) {
   if (text.find("://") != std::string::npos) Fail(Code::kInvalid, "\"{}\" is not a folder", text);
   config.cold_storage = text;
+}
+
+void SetDatabase(Config& config, const std::string& text) {
+  // The text may hold a password.
+  if (!text.empty() && !text.starts_with("postgresql://") && !text.starts_with("postgres://"))
+    Fail(Code::kInvalid, "it must begin with postgresql://");
+  config.database = text;
+}
+
+void SetStorage(Config& config, const std::string& text) {
+  if (text.empty()) return;
+  std::optional<objects::ObjectPath> root = objects::ObjectPath::FromUri(text);
+  while (root && root->key.ends_with('/')) root->key.pop_back();
+  if (!root || !objects::IsPortableKey(text) || (!root->key.empty() && objects::EscapeKey(root->key) != root->key))
+    Fail(Code::kInvalid, "\"{}\" is not s3://BUCKET or s3://BUCKET/PREFIX", text);
+  if (!config.cold_storage.empty()) Fail(Code::kInvalid, "it has storage classes in place of cold-storage");
+  config.storage = {.root = std::move(*root)};
+}
+
+// For a setting that a remote store needs, and that is of no use without one.
+bool GoesWithStorage(const Config& config, const std::string& text) {
+  if (text.empty() == config.storage.has_value()) Fail(Code::kInvalid, "it and storage go together");
+  return !text.empty();
+}
+
+void SetRoles(Config& config, const std::string& text) {
+  config.serves_clients = config.does_jobs = false;
+  for (const std::string_view role : Split(text, ',')) {
+    if (Trim(role) != "api" && Trim(role) != "worker") Fail(Code::kInvalid, "\"{}\" is not api or worker", role);
+    (Trim(role) == "api" ? config.serves_clients : config.does_jobs) = true;
+  }
+  if (config.serves_clients == config.does_jobs || (config.storage && !config.database.empty())) return;
+  Fail(Code::kInvalid, "a node with one role needs others, and so database and storage");
+}
+
+void SetTrino(Config& config, const std::string& text) {
+  for (const std::string_view one : Split(text, ',')) {
+    if (Trim(one).empty()) continue;
+    sql::trino::Binding binding = sql::trino::Binding::Parse(Trim(one), config.trino_password);
+    if (std::ranges::count(config.trino, binding.workgroup, &sql::trino::Binding::workgroup) > 0)
+      Fail(Code::kInvalid, "the workgroup {} is given twice", binding.workgroup);
+    config.trino.push_back(std::move(binding));
+  }
 }
 
 void SetRegion(Config& config, const std::string& text) {
@@ -114,6 +158,41 @@ void SetSecret(std::optional<aws::Credentials>& key, const std::string& text) {
 constexpr auto kSettings = std::to_array<Setting>({
     {"data", "DIR", "firn-data", "Folder for the database and the objects", SetData},
     {"cold-storage", "DIR", "", "Folder for the idle files of tables with Intelligent-Tiering", SetColdStorage},
+    {"database", "URL", "", "Keep the state in this PostgreSQL database, which nodes can share", SetDatabase},
+    {"database-connections", "N", "16", "How many connections read it, beside the one that writes",
+     [](Config& config, const std::string& text) { config.database_connections = Number(text, 1, 1024); }},
+    {"lease-seconds", "N", "20", "How long a node that falls silent keeps its jobs and locks",
+     [](Config& config, const std::string& text) { config.lease = Seconds(text, 2); }},
+    {"storage", "URL", "", "Keep the objects under this s3://BUCKET/PREFIX", SetStorage},
+    {"storage-endpoint", "URL", "", "Where that store is",
+     [](Config& config, const std::string& text) {
+       if (GoesWithStorage(config, text)) config.storage.value().endpoint = http::Client(text, "").url();
+     }},
+    {"storage-access-key-id", "", "", "",
+     [](Config& config, const std::string& text) {
+       if (GoesWithStorage(config, text)) config.storage.value().signer.credentials.access_key_id = text;
+     }},
+    {"storage-secret-access-key", "", "", "",
+     [](Config& config, const std::string& text) {
+       if (GoesWithStorage(config, text)) config.storage.value().signer.credentials.secret = text;
+     }},
+    {"storage-region", "NAME", "us-east-1", "The store's region",
+     [](Config& config, const std::string& text) {
+       if (config.storage) config.storage->signer.region = text;
+     }},
+    {"storage-ca-bundle", "FILE", "", "PEM authorities for the store's certificate, in place of the system's",
+     [](Config& config, const std::string& text) {
+       if (config.storage) config.storage->ca_bundle = text;
+     }},
+    {"storage-tiered-class", "NAME", "INTELLIGENT_TIERING", "The store's class for tables with Intelligent-Tiering",
+     [](Config& config, const std::string& text) {
+       if (config.storage) config.storage->tiered_class = text;
+     }},
+    {"storage-cache-mib", "N", "8192", "Disk for what has been read from the store",
+     [](Config& config, const std::string& text) { config.storage_cache_bytes = Number(text, 0, 1 << 30) << 20; }},
+    {"storage-direct", "BOOL", "true", "Whether remote signing sends clients to the store itself",
+     [](Config& config, const std::string& text) { config.storage_direct = Switch(text); }},
+    {"roles", "LIST", "api,worker", "Whether this node answers clients, does jobs, or both", SetRoles},
     {"listen", "HOST:PORT", "127.0.0.1:8181", "Address to serve on; port 0 takes a free one",
      [](Config& config, const std::string& text) { config.listen = http::Address::Parse(text); }},
     {"region", "NAME", "us-east-1", "Region for `firn env`, and for clients that name none", SetRegion},
@@ -153,6 +232,10 @@ constexpr auto kSettings = std::to_array<Setting>({
      [](Config& config, const std::string& text) { config.maintenance_workers = Number(text, 1, 256); }},
     {"compaction-memory-mib", "N", "512", "Memory for compacting one table; sorting spills the rest to $TMPDIR",
      [](Config& config, const std::string& text) { config.compaction_memory_bytes = Number(text, 16, 1 << 20) << 20; }},
+    {"compaction-share-mib", "N", "1024", "The least part of a compaction that goes to another node's worker",
+     [](Config& config, const std::string& text) {
+       config.compaction_share_bytes = static_cast<int64_t>(Number(text, 0, 1 << 30) << 20);
+     }},
     {"undrop-days", "N", "7", "How long a deleted table can be restored",
      [](Config& config, const std::string& text) { config.undrop_period = std::chrono::days(Number(text, 0, 3650)); }},
     {"peer-access-key-id", "", "", "",
@@ -208,6 +291,9 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"query-results-hours", "N", "24", "How long a result is stored",
      [](Config& config,
         const std::string& text) { config.query_results_period = std::chrono::hours(Number(text, 1, 1080)); }},
+    {"trino-password", "", "", "", [](Config& config, const std::string& text) { config.trino_password = text; }},
+    {"trino", "LIST", "", "Workgroups that run on Trino: \"workgroup=NAME url=URL catalog=NAME:ARN\", with commas between",
+     SetTrino},
     {"root-access-key-id", "", "", "",
      [](Config& config, const std::string& text) { SetKeyId(config.root_key, text); }},
     {"root-secret-access-key", "", "", "",

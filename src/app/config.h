@@ -12,13 +12,23 @@
 #include "platform/base/log.h"
 #include "platform/base/text.h"
 #include "platform/http/listener.h"
+#include "platform/objects/s3/remote.h"
 #include "replication/options.h"
+#include "sql/trino/binding.h"
 
 namespace firn::app {
 
 struct Config {
   std::string data;
   std::string cold_storage;
+  std::string database;  // PostgreSQL's URL. Empty for SQLite.
+  size_t database_connections = 0;
+  Millis lease{};
+  std::optional<objects::RemoteOptions> storage;
+  uint64_t storage_cache_bytes = 0;
+  bool storage_direct = true;
+  bool serves_clients = true;
+  bool does_jobs = true;
   http::Address listen;
   std::string region;
   std::vector<std::string> domains;
@@ -37,6 +47,7 @@ struct Config {
   bool automatic_maintenance = true;
   size_t maintenance_workers = 0;
   size_t compaction_memory_bytes = 0;
+  int64_t compaction_share_bytes = 0;
   Millis undrop_period{};
   replication::Options replication;
   ingest::Options ingest;
@@ -47,6 +58,8 @@ struct Config {
   size_t query_spill_bytes = 0;
   size_t query_results_bytes = 0;
   Millis query_results_period{};
+  std::string trino_password;
+  std::vector<sql::trino::Binding> trino;
   std::optional<aws::Credentials> root_key;
   std::string master_key;
   std::string previous_master_key;

@@ -10,11 +10,12 @@
 #include "platform/base/json.h"
 #include "platform/base/json_writer.h"
 #include "platform/base/log.h"
+#include "platform/base/random.h"
 
 namespace firn::app {
 namespace {
 
-constexpr const char* kRootKeyFile = "root-key.json";
+constexpr const char* kNodeFile = "node-id";
 constexpr const char* kAnnouncementFile = "server.json";
 constexpr size_t kMaxFileBytes = 64 << 10;
 
@@ -42,7 +43,14 @@ DataFolder::DataFolder(const std::string& path) : folder_(File::EnsureFolder(pat
 
 std::string DataFolder::DatabaseFile() const {
   // Created here so that it, and with it SQLite's other files, is private whatever the umask.
-  return folder_.OpenAt("firn.db", O_RDWR | O_CREAT).path();
+  return folder_.OpenAt(kDatabaseFile, O_RDWR | O_CREAT).path();
+}
+
+std::string DataFolder::EnsureNodeId() const {
+  if (!folder_.KindOf(kNodeFile)) folder_.Replace(kNodeFile, NewUuid() + "\n");
+  std::string id(Trim(ReadAll(FileBytes(folder_.OpenAt(kNodeFile, O_RDONLY)), kMaxFileBytes)));
+  if (!IsUuid(id)) Fail(Code::kCorrupt, "{}/{} is damaged; delete it", folder_.path(), kNodeFile);
+  return id;
 }
 
 aws::Credentials DataFolder::EnsureRootKey() const {
@@ -78,7 +86,7 @@ std::optional<Announcement> ReadAnnouncement(const std::string& folder) {
 }
 
 std::optional<aws::Credentials> ReadStoredRootKey(const std::string& folder) {
-  return ReadJsonFile<aws::Credentials>(folder + "/" + kRootKeyFile, [](const Json& json) {
+  return ReadJsonFile<aws::Credentials>(folder + "/" + DataFolder::kRootKeyFile, [](const Json& json) {
     return aws::Credentials{json.Get<std::string>("access-key-id"), json.Get<std::string>("secret-access-key")};
   });
 }

@@ -11,12 +11,18 @@ namespace firn::app {
 // The data folder, held for one server until this object or the process ends.
 class DataFolder {
  public:
+  static constexpr const char* kDatabaseFile = "firn.db";
   static constexpr const char* kMasterKeyFile = "master-key";
+  static constexpr const char* kRootKeyFile = "root-key.json";
 
   // Creates it if need be. Fails if another server holds it.
   explicit DataFolder(const std::string& path);
 
   std::string DatabaseFile() const;
+  bool HasDatabaseFile() const { return folder_.KindOf(kDatabaseFile).has_value(); }
+
+  // What other nodes know this one by.
+  std::string EnsureNodeId() const;
 
   // The key stored by an earlier start, or else a new one, stored with mode 0600.
   aws::Credentials EnsureRootKey() const;

@@ -16,6 +16,7 @@ std::optional<access::Vault> Parse(const std::string& text, std::string_view ori
 }  // namespace
 
 access::Vault OpenVault(const Config& config, const DataFolder& folder, db::Database& database) {
+  const auto alone = database.Lock("master key");
   const std::string file = fmt::format("{}/{}", config.data, DataFolder::kMasterKeyFile);
   std::optional<access::Vault> vault = Parse(config.master_key, "the setting master-key");
   if (!vault) vault = Parse(folder.ReadMasterKey(), file);
@@ -29,7 +30,7 @@ access::Vault OpenVault(const Config& config, const DataFolder& folder, db::Data
          "the master key is {}: restore {}, or set FIRN_MASTER_KEY. To change the key, give the old one in "
          "FIRN_PREVIOUS_MASTER_KEY. If it is lost, --lost-master-key {} deletes every access key but the root key, and "
          "keeps all else",
-         vault ? "not the one that this data folder's secrets are encrypted with" : "missing", file, *expected);
+         vault ? "not the one that the stored secrets are encrypted with" : "missing", file, *expected);
   }
   if (!vault) {
     const std::string made = access::NewMasterKey();

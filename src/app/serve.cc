@@ -9,18 +9,18 @@
 #include "access/sessions/keyring.h"
 #include "api/gateway.h"
 #include "app/data_folder.h"
+#include "app/deployment.h"
 #include "app/master_key.h"
+#include "app/presence.h"
 #include "app/stores.h"
 #include "catalog/resources.h"
-#include "catalog/state/migrations.h"
 #include "ingest/ingestion.h"
 #include "maintenance/maintenance.h"
 #include "maintenance/storage/storage.h"
 #include "platform/base/local_paths.h"
-#include "platform/db/migrate.h"
-#include "platform/db/sqlite.h"
 #include "platform/http/server.h"
 #include "platform/objects/local/encryption.h"
+#include "platform/objects/s3/direct_access.h"
 #include "replication/replication.h"
 #include "sql/engine/engine.h"
 #include "sql/executions/executions.h"
@@ -57,16 +57,6 @@ void AwaitStop(const sigset_t& stop_signals) {
   pthread_sigmask(SIG_UNBLOCK, &interrupt, nullptr);
 }
 
-std::unique_ptr<db::Database> OpenDatabase(const DataFolder& folder, const std::string& path) {
-  try {
-    std::unique_ptr<db::Database> database = db::OpenSqlite(folder.DatabaseFile());
-    db::Migrate(*database, catalog::Migrations());
-    return database;
-  } catch (const Error& error) {
-    throw error.Within("cannot open the data folder " + path);
-  }
-}
-
 std::unique_ptr<access::AuditLog> OpenAuditLog(const Config& config, const Clock& clock, Metrics& metrics) {
   if (config.audit_log.empty()) return nullptr;
   auto log = std::make_unique<access::AuditLog>(config.audit_log, config.audit_log_bytes, clock);
@@ -75,11 +65,11 @@ std::unique_ptr<access::AuditLog> OpenAuditLog(const Config& config, const Clock
   return log;
 }
 
-// This process alone has the data folder, so any lease is that of one which died.
+// This process alone has the data folder, so any lease of this node's is that of one which died.
 void ResumeJobs(db::Database& database, const Clock& clock) {
   try {
     if (!database.Read(jobs::AnyAttempt)) return;
-    database.Write([&](db::Transaction& txn) { jobs::EndAllAttempts(txn, clock.Now()); });
+    database.Write([&](db::Transaction& txn) { jobs::EndAllAttempts(txn, clock.Now(), database.membership().node); });
   } catch (const Error& error) {
     Log(LogLevel::kWarning, "unfinished jobs will resume when their leases end").With("error", error.what());
   }
@@ -124,7 +114,31 @@ sql::ExecutionOptions QueryOptions(const Config& config) {
           .queue_length = config.query_queue,
           .time_limit = config.query_time_limit,
           .retention = {.results = config.query_results_period,
-                        .result_bytes = static_cast<int64_t>(config.query_results_bytes)}};
+                        .result_bytes = static_cast<int64_t>(config.query_results_bytes)},
+          .trino = config.trino};
+}
+
+void CheckReady(db::Database& database, const objects::S3Store* store) {
+  try {
+    database.Read([](db::Transaction& txn) { txn.Query("SELECT 1"); });
+    if (store != nullptr) store->CheckReachable();
+  } catch (const Error& error) {
+    // Anybody may ask, so the addresses in the cause stay in the log.
+    Log(LogLevel::kWarning, "not ready").With("error", error.what());
+    Fail(Code::kBusy, "the database or the store cannot be reached");
+  }
+}
+
+objects::EncryptionCheck EncryptionCheckOf(const objects::S3Store* store) {
+  if (store == nullptr) return objects::CheckLocalEncryption;
+  return [store](const objects::Encryption& encryption) { store->CheckEncryption(encryption); };
+}
+
+// A node without the role of a worker still queues jobs.
+Config WithWorkers(Config config) {
+  config.ingest.does_jobs = config.does_jobs;
+  if (!config.does_jobs) config.maintenance_workers = config.replication.workers = 0;
+  return config;
 }
 
 // Statements come first, while their clients can still ask how they ended.
@@ -136,7 +150,8 @@ void Drain(sql::Executions& executions, http::Server& server, Millis patience) {
 
 }  // namespace
 
-void Serve(const Config& config, const std::function<void(const std::string& url)>& on_ready) {
+void Serve(const Config& settings, const std::function<void(const std::string& url)>& on_ready) {
+  const Config config = WithWorkers(settings);
   const sigset_t stop_signals = PrepareProcess();
   SetLogLevel(config.log_level);
   const http::TlsContext tls =
@@ -144,25 +159,32 @@ void Serve(const Config& config, const std::function<void(const std::string& url
 
   const DataFolder folder(config.data);
   http::Listener listener(config.listen);
-  const std::unique_ptr<db::Database> database = OpenDatabase(folder, config.data);
+  const std::unique_ptr<db::Database> database = OpenDatabase(config, folder);
+  CheckStoreFits(config, *database);
   const access::Vault vault = OpenVault(config, folder, *database);
   const SystemClock clock;
-  Stores stores(config, clock);
+  Stores stores(config, *database, clock);
+  RecordStore(config, *database);
+  std::optional<objects::DirectAccess> direct;
+  if (stores.remote() != nullptr && config.storage_direct) direct.emplace(*stores.remote());
   const aws::Credentials root_key = config.root_key ? *config.root_key : folder.EnsureRootKey();
   const access::Keyring keyring(root_key, *database, vault, clock, access::oidc::NamesOf(config.oidc_providers));
   const access::Authenticator authenticator(keyring, clock);
   const access::PolicyAuthorizer authorizer(*database, clock, catalog::ReadResourceTags);
-  catalog::Catalog catalog({*database, stores.all(), authorizer, clock}, {.cache_bytes = config.cache_bytes});
+  catalog::Catalog catalog({*database, stores.all(), authorizer, clock, stores.remote() != nullptr},
+                           {.cache_bytes = config.cache_bytes});
+  Presence::Announce(catalog);
   ResumeJobs(*database, clock);
   replication::Replication replication(catalog, config.replication);
   maintenance::Storage storage(catalog, {.tiers = stores.tiered(),
-                                         .check_encryption = objects::CheckLocalEncryption,
+                                         .check_encryption = EncryptionCheckOf(stores.remote()),
                                          .automatic = config.automatic_maintenance});
   maintenance::Maintenance maintenance(catalog, {.automatic = config.automatic_maintenance,
                                                  .workers = config.maintenance_workers,
                                                  .memory_bytes = config.compaction_memory_bytes,
                                                  .undrop_period = config.undrop_period,
-                                                 .tiering = &storage.tiering()});
+                                                 .tiering = &storage.tiering(),
+                                                 .share_bytes = config.compaction_share_bytes});
   replication.Start();
   ingest::Ingestion ingestion(catalog, vault, config.ingest);
   Metrics metrics;
@@ -176,11 +198,13 @@ void Serve(const Config& config, const std::function<void(const std::string& url
                                .spill_bytes = config.query_spill_bytes});
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
+  const Presence presence(catalog, executions);
   const access::iam::Directory directory{*database, authorizer, vault, clock};
   api::Gateway gateway(
       catalog, maintenance, storage, replication, ingestion, executions, authenticator, directory, metrics,
       {config.region, config.domains, audit_log.get(),
-       config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt, config.oidc_providers});
+       config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt, config.oidc_providers,
+       direct ? &*direct : nullptr, [&] { CheckReady(*database, stores.remote()); }, config.serves_clients});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);

@@ -4,11 +4,17 @@
 
 #include <cerrno>
 
+#include "catalog/storage/placement.h"
 #include "platform/objects/local/store.h"
 
 namespace firn::app {
 
-Stores::Stores(const Config& config, const Clock& clock) : hot_(objects::OpenLocalStore(config.data, clock)) {
+Stores::Stores(const Config& config, db::Database& database, const Clock& clock) {
+  if (config.storage) {
+    OpenRemote(config, database, clock);
+    return;
+  }
+  hot_ = objects::OpenLocalStore(config.data, clock);
   try {
     if (config.cold_storage.empty()) {
       objects::CheckNothingIsCold(*hot_);
@@ -17,6 +23,21 @@ Stores::Stores(const Config& config, const Clock& clock) : hot_(objects::OpenLoc
     }
   } catch (const Error& error) {
     throw error.Within(config.cold_storage.empty() ? "cold-storage" : "cold-storage " + config.cold_storage);
+  }
+}
+
+void Stores::OpenRemote(const Config& config, db::Database& database, const Clock& clock) {
+  const objects::S3Options options{
+      .remote = config.storage.value(),
+      .folder = config.data,
+      .cache_bytes = config.storage_cache_bytes,
+      .placement_of = [&database](const std::string& bucket) { return catalog::PlacementOfBucket(database, bucket); }};
+  try {
+    auto store = std::make_unique<objects::S3Store>(options, database, clock);
+    remote_ = store.get();
+    hot_ = std::move(store);
+  } catch (const Error& error) {
+    throw error.Within("storage " + options.remote.root.Uri());
   }
 }
 

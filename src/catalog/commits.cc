@@ -239,8 +239,7 @@ Landing Commits::PlanUpdate(const TableRecord& record, const iceberg::Change& as
   if (record.has_erased) CheckNothingIsErased(context_, record, base->metadata, table, RootsAddedBy(updates));
   if (MayRemoveRoots(updates)) landing.removed_roots = RootsOnlyIn(base->metadata, table);
   SetVersion(landing, std::move(table));
-  // In an ordinary bucket clients can remove the base file, so nothing may depend on it.
-  if (HasOwnBucket(record.warehouse)) {
+  if (Journals(context_, record)) {
     landing.updates = iceberg::PrintUpdates(updates);
   } else {
     landing.file_content = landing.table_version->json;

@@ -8,6 +8,7 @@
 #include "catalog/state/reference_rows.h"
 #include "catalog/state/setting_rows.h"
 #include "catalog/state/tag_rows.h"
+#include "catalog/storage/placement.h"
 #include "catalog/warehouse.h"
 #include "platform/base/log.h"
 
@@ -28,6 +29,13 @@ void NoteFiles(db::Transaction& txn, const Landing& landing) {
     }
   }
   reference_rows::NoteMetadataFile(txn, record.id, landing.location.value(), record.revision);
+}
+
+// The store cannot look up a table that has no row yet.
+std::optional<objects::Placement> PlacementIfNew(const Context& context, const Landing& landing) {
+  if (!landing.is_new || !context.store_is_remote) return std::nullopt;
+  return context.database.Read(
+      [&](db::Transaction& txn) { return PlacementOf(txn, landing.record.bucket_id.value, landing.settings); });
 }
 
 void Store(db::Transaction& txn, Landing& landing) {
@@ -53,13 +61,19 @@ void Store(db::Transaction& txn, Landing& landing) {
 
 }  // namespace
 
+bool Journals(const Context& context, const TableRecord& table) {
+  return HasOwnBucket(table.warehouse) && (!context.store_is_remote || table.HasJournal());
+}
+
 void Committer::Land(const access::Caller& caller, std::vector<Landing>& landings, Instant now,
                      const db::Database::Work& also) const {
   try {
     for (Landing& landing : landings) {
       landing.record.modified_at = now;
       landing.record.modified_by = caller.account;
-      if (landing.file_content) WriteMetadataFile(context_.store, landing.location.value(), *landing.file_content);
+      if (!landing.file_content) continue;
+      WriteMetadataFile(context_.store, landing.location.value(), *landing.file_content,
+                        PlacementIfNew(context_, landing));
     }
     context_.database.Write([&](db::Transaction& txn) {
       if (also) also(txn);

@@ -34,6 +34,10 @@ struct Landing {
   std::optional<std::string> updates;  // Journalled, so that the file can follow.
 };
 
+// Whether a commit to the table is journalled, and its file may follow. In an ordinary bucket clients can remove the
+// base file, so nothing may depend on it. A journal that came with a backup goes on until it is written out.
+bool Journals(const Context& context, const TableRecord& table);
+
 // The one place where a table's or view's pointer moves. Thread-safe.
 class Committer {
  public:

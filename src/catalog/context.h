@@ -13,6 +13,8 @@ struct Context {
   objects::ObjectStore& store;
   const access::Authorizer& authorizer;
   const Clock& clock;
+  // Others read the store itself, so a metadata file is written before its commit, and none is journalled.
+  bool store_is_remote = false;
 };
 
 }  // namespace firn::catalog

@@ -77,7 +77,7 @@ TableRecord Finder::TableEvenIfDropped(const access::Caller& caller, const Table
 }
 
 LockedTable Finder::Lock(const TableRecord& table) {
-  KeyedMutex::Guard lock = table_locks_.Lock(table.id.value);
+  KeyedMutex::Guard lock = LockInAnyState(table.id);
   auto record = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindById(txn, table.id); });
   if (!record || record->state != State::kLive || record->name != table.name) {
     FailAsAbsent(table.kind, table.name.ToString());

@@ -16,7 +16,7 @@ inline constexpr Actions kLoadActions = {"s3tables:GetTableMetadataLocation", "s
 inline constexpr Actions kCommitActions = {"s3tables:UpdateTableMetadataLocation", "s3tables:PutTableData",
                                            "s3tables:GetTableData"};
 
-// A live table whose row nobody else in this process changes while the lock is held.
+// A live table whose row nobody else changes while the lock is held.
 struct LockedTable {
   TableRecord record;
   KeyedMutex::Guard lock;
@@ -44,7 +44,7 @@ class Finder {
 
   // Waits for the table's turn and reads it again. Whoever locks several does so in the order of their ids.
   LockedTable Lock(const TableRecord& table);
-  KeyedMutex::Guard LockInAnyState(const TableId& table) { return table_locks_.Lock(table.value); }
+  KeyedMutex::Guard LockInAnyState(const TableId& table) { return context_.database.Lock("table " + table.value); }
 
   // A record for a table that does not exist yet, with a warehouse of its own. Fails if the name is bad or taken.
   TableRecord NewTable(const access::Caller& caller, const TableName& name, Kind kind, Actions actions) const;
@@ -57,7 +57,6 @@ class Finder {
                  const TableRecord* table, Actions actions) const;
 
   Context context_;
-  KeyedMutex table_locks_;
 };
 
 // Fails with kConflict if a token is given and is not the table's.

@@ -50,6 +50,9 @@ struct Command {
 
 Command ServeCommand();
 Command EnvCommand();
+Command BackupCommand();
+Command RestoreCommand();
+Command RecoverCommand();
 Command SqlCommand();
 Command AccountCommand();
 

@@ -9,9 +9,9 @@ namespace {
 
 std::vector<Command> AllCommands() {
   return {
-      ServeCommand(),   EnvCommand(),    ImportCommand(),   LoadCommand(),     CatCommand(),
-      SqlCommand(),     CheckCommand(),  MaintainCommand(), RollbackCommand(), UndropCommand(),
-      PromoteCommand(), DemoteCommand(), AccountCommand(),
+      ServeCommand(),   EnvCommand(),      ImportCommand(),   LoadCommand(),    CatCommand(),     SqlCommand(),
+      CheckCommand(),   MaintainCommand(), RollbackCommand(), UndropCommand(),  PromoteCommand(), DemoteCommand(),
+      AccountCommand(), BackupCommand(),   RestoreCommand(),  RecoverCommand(),
   };
 }
 

@@ -1,10 +1,12 @@
-// The two commands that work on a data folder.
+// The commands that work on a data folder.
 
 #include <cstdio>
 #include <filesystem>
 #include <set>
 
+#include "app/backup.h"
 #include "app/data_folder.h"
+#include "app/recovery.h"
 #include "app/serve.h"
 #include "cli/command.h"
 #include "cli/shell.h"
@@ -81,7 +83,57 @@ int PrintEnv(const Arguments& arguments) {
   return kSucceeded;
 }
 
+// The options of a command that takes a backup's folder.
+std::vector<Option> WithFolder(std::vector<Option> options, const std::string& help) {
+  options.push_back({Option::Kind::kPositional, "FOLDER", help});
+  return options;
+}
+
+std::vector<Option> DeploymentOptions() {
+  return SettingOptions({"data", "database", "storage", "storage-endpoint", "storage-region", "storage-ca-bundle",
+                         "storage-tiered-class"});
+}
+
+app::Config ConfigOf(const Arguments& arguments) {
+  return app::LoadConfig(FlagsOf(arguments), app::ProcessEnvironment());
+}
+
+int Backup(const Arguments& arguments) {
+  const objects::Copied copied = app::Backup(ConfigOf(arguments), arguments.Get("FOLDER"));
+  fmt::print("Backed up the database and {} objects ({} bytes)\n", copied.objects, copied.bytes);
+  return kSucceeded;
+}
+
+int Restore(const Arguments& arguments) {
+  const objects::Copied copied = app::Restore(ConfigOf(arguments), arguments.Get("FOLDER"));
+  fmt::print("Restored the database and {} objects ({} bytes)\n", copied.objects, copied.bytes);
+  return kSucceeded;
+}
+
+int Recover(const Arguments& arguments) {
+  const bool is_whole = app::Recover(ConfigOf(arguments), [](const std::string& line) { fmt::print("{}\n", line); });
+  return is_whole ? kSucceeded : kFailed;
+}
+
 }  // namespace
+
+Command BackupCommand() {
+  return {"backup", "Copy a server that keeps everything in its data folder, even while it runs",
+          "The copy has the generated keys too, so keep it as safe as the data folder.",
+          WithFolder(SettingOptions({"data", "cold-storage"}), "Where the copy goes; it must be new or empty"), Backup};
+}
+
+Command RestoreCommand() {
+  return {"restore", "Load a backup into a new deployment of any kind",
+          "Give it the settings of `firn serve`, and start no server until it has ended.",
+          WithFolder(DeploymentOptions(), "What `firn backup` made"), Restore};
+}
+
+Command RecoverCommand() {
+  return {"recover", "Register the store's tables again, after the database was lost",
+          "Give it the settings of `firn serve`, with a new database, and start no server until it has ended.",
+          DeploymentOptions(), Recover};
+}
 
 Command ServeCommand() {
   return {"serve", "Run the server",

@@ -10,6 +10,7 @@ namespace firn::ingest {
 // The operator's settings.
 struct Options {
   std::string scratch;
+  bool does_jobs = true;
   size_t max_integrations = 32;
   std::string ca_bundle;  // For the sources' certificates.
 

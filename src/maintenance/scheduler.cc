@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "maintenance/compaction/shares.h"
 #include "maintenance/run_rows.h"
 #include "platform/base/log.h"
 
@@ -80,6 +81,12 @@ std::map<std::string, jobs::Handler> Scheduler::Handlers() {
     while (std::optional<Request> request = database_.Read(next)) Serve(std::move(*request), attempt);
     return std::nullopt;
   };
+  if (database_.membership().shared()) {
+    handlers[shares::kJobKind] = [this](const jobs::Attempt& attempt) {
+      shares::Perform(catalog_, attempt, options_.memory_bytes);
+      return std::nullopt;
+    };
+  }
   if (!options_.automatic) return handlers;
   handlers[kReviewJob] = [this](const jobs::Attempt& attempt) {
     Review(attempt);

@@ -1,6 +1,7 @@
 #include "maintenance/steps.h"
 
 #include "catalog/hosted_table.h"
+#include "maintenance/compaction/shares.h"
 #include "maintenance/expiry/records.h"
 #include "maintenance/expiry/snapshots.h"
 #include "maintenance/removal/removal.h"
@@ -11,16 +12,10 @@ namespace {
 // AWS allows more days than a time can have, and a thousand years is as good.
 Millis Days(int64_t days) { return std::chrono::days(std::min<int64_t>(days, 365'000)); }
 
-catalog::HostedTable Host(const Subject& subject) {
-  const access::Caller service{.account = subject.table.name.bucket.account,
-                               .arn = "maintenance.s3tables.amazonaws.com"};
-  return {subject.catalog, subject.table, service, subject.fence};
-}
-
 Outcome CompactTable(const Subject& subject, const Configuration& configuration, const Options& options,
                      const std::optional<Wishes>& wishes) {
   const CompactionSettings& settings = configuration.compaction;
-  catalog::HostedTable table = Host(subject);
+  catalog::HostedTable table = subject.Host();
   CompactionOptions chosen{.strategy = settings.strategy,
                            .target_file_bytes = int64_t{settings.target_file_mb} << 20,
                            .memory_bytes = options.memory_bytes,
@@ -33,6 +28,10 @@ Outcome CompactTable(const Subject& subject, const Configuration& configuration,
     chosen.target_file_bytes = wishes->target_file_bytes.value_or(chosen.target_file_bytes);
   }
   if (options.tiering != nullptr) chosen.is_cold = options.tiering->ColdFiles(subject.table);
+  if (subject.catalog.context.database.membership().shared()) {
+    chosen.share_bytes = options.share_bytes;
+    chosen.share_out = [&](const std::vector<Share>& all) { return shares::ShareOut(subject, chosen, all); };
+  }
   return Compact(table, chosen, subject.catalog.context.clock, subject.report);
 }
 
@@ -47,7 +46,7 @@ Outcome ExpireSnapshots(const Subject& subject, const Configuration& configurati
   const ExpiryOptions options{.min_snapshots = settings.min_snapshots,
                               .max_age = wishes.expire_older_than.value_or(std::chrono::hours(settings.max_age_hours)),
                               .age_was_asked_for = wishes.expire_older_than.has_value()};
-  catalog::HostedTable table = Host(subject);
+  catalog::HostedTable table = subject.Host();
   const auto plan = [&](iceberg::TableMetadata present) {
     if (subject.table.replica_of) IgnoreOwnRetention(present);
     if (!options.age_was_asked_for) {
@@ -99,7 +98,7 @@ Outcome Perform(Step step, const Subject& subject, const Configuration& configur
   const Millis noncurrent_age = Days(configuration.removal.noncurrent_days);
   switch (step) {
     case Step::kRecordExpiration: {
-      catalog::HostedTable table = Host(subject);
+      catalog::HostedTable table = subject.Host();
       return ExpireRecords(table, {Days(configuration.records.days.value()), options.memory_bytes, subject.dry_run},
                            subject.catalog.context.clock, subject.report);
     }

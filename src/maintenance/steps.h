@@ -14,6 +14,7 @@ struct Options {
   size_t memory_bytes = size_t{512} << 20;  // For each rewrite.
   Millis undrop_period = std::chrono::days(7);
   Tiering* tiering = nullptr;
+  int64_t share_bytes = int64_t{1} << 30;  // The least part of a compaction that is given to another node.
 };
 
 // Whether the step runs unasked on a table so configured.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/catalog.h"
+#include "catalog/hosted_table.h"
 #include "iceberg/data/inventory.h"
 #include "maintenance/outcome.h"
 
@@ -17,6 +18,10 @@ struct Subject {
   bool dry_run = false;
 
   Instant Now() const { return catalog.context.clock.Now(); }
+  // For commits, which are fenced.
+  catalog::HostedTable Host() const {
+    return {catalog, table, {.account = table.name.bucket.account, .arn = "maintenance.s3tables.amazonaws.com"}, fence};
+  }
 };
 
 }  // namespace firn::maintenance

@@ -84,7 +84,7 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
 
 // A change leaves its receipt in its own transaction. Only a refusal's is left here.
 http::Response Service::HandleOnce(const Route& route, const Call& call, const std::string& key) {
-  const auto lock = retry_locks_.Lock(key);
+  const auto lock = catalog_.context.database.Lock("request " + key);
   if (const std::optional<catalog::Receipt> receipt = catalog_.receipts.Find(call.caller)) {
     if (receipt->refusal_status == 0) return route.repeat(call, receipt->result);
     return http::JsonResponse(receipt->result, receipt->refusal_status);

@@ -11,6 +11,10 @@ namespace firn::catalog {
 struct Catalog;
 }
 
+namespace firn::objects {
+class DirectAccess;
+}
+
 namespace firn::api::iceberg_rest {
 
 struct Call;
@@ -19,17 +23,18 @@ struct Route;
 struct Vending {
   const access::Keyring& keyring;
   std::optional<std::chrono::seconds> lifetime;  // Of a vended key. Without one, none is vended.
+  const objects::DirectAccess* direct;           // Null unless clients can reach the store itself.
 };
 
 // Iceberg's REST catalog, under /iceberg. A table bucket is a warehouse, and its ARN the prefix.
 class Service final : public Protocol {
  public:
   Service(catalog::Catalog& catalog, Reception& reception, std::string default_region,
-          std::optional<std::chrono::seconds> vended_lifetime)
+          std::optional<std::chrono::seconds> vended_lifetime, const objects::DirectAccess* direct)
       : catalog_(catalog),
         reception_(reception),
         default_region_(std::move(default_region)),
-        vending_{reception.authenticator().keyring(), vended_lifetime} {}
+        vending_{reception.authenticator().keyring(), vended_lifetime, direct} {}
 
   std::string_view name() const override { return "iceberg"; }
   std::vector<std::string_view> Operations() const override;
@@ -43,7 +48,6 @@ class Service final : public Protocol {
   Reception& reception_;
   std::string default_region_;
   Vending vending_;
-  KeyedMutex retry_locks_;
 };
 
 }  // namespace firn::api::iceberg_rest

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "api/iceberg_rest/signing.h"
 #include "api/iceberg_rest/vending.h"
 #include "api/parameters.h"
 #include "catalog/default_catalog.h"
@@ -146,6 +147,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"unregisterTable", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/unregister", Unregister,
      DescribeById},
     {"loadCredentials", "GET", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/credentials", LoadCredentials},
+    {"signRequest", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/sign", SignRequest},
     {"reportMetrics", "POST", "/v1/{prefix}/namespaces/{namespace}/tables/{table}/metrics", ReportMetrics},
 });
 

@@ -17,6 +17,9 @@ bool Vends(const Call& call);
 http::Response TableReply(const Call& call, const catalog::TableName& name, const std::string& warehouse,
                           const std::string& location, const Rope& metadata);
 
+// The warehouse of the table in the path, which the caller may load, or of the staged one that the query names.
+std::string AskedWarehouse(const Call& call);
+
 http::Response LoadCredentials(const Call& call);
 
 }  // namespace firn::api::iceberg_rest

@@ -40,9 +40,10 @@ ViewVersion ReadViewFile(objects::ObjectStore& store, const std::string& locatio
   return version;
 }
 
-void WriteMetadataFile(objects::ObjectStore& store, const std::string& location, const Rope& json) {
+void WriteMetadataFile(objects::ObjectStore& store, const std::string& location, const Rope& json,
+                       const std::optional<objects::Placement>& placement) {
   store.Put(ParseLocation(location), iceberg::EncodeMetadataFile(location, json),
-            {{"content-type", "application/json"}});
+            {{"content-type", "application/json"}}, placement);
 }
 
 }  // namespace firn::catalog

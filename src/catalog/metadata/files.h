@@ -31,6 +31,7 @@ TableVersionPtr ReadTableFile(objects::ObjectStore& store, const std::string& lo
 ViewVersion ReadViewFile(objects::ObjectStore& store, const std::string& location, Blame blame);
 
 // Durable on return.
-void WriteMetadataFile(objects::ObjectStore& store, const std::string& location, const Rope& json);
+void WriteMetadataFile(objects::ObjectStore& store, const std::string& location, const Rope& json,
+                       const std::optional<objects::Placement>& placement = {});
 
 }  // namespace firn::catalog

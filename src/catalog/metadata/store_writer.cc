@@ -26,7 +26,7 @@ size_t OldestWanted(const journal::History& history, const TableVersion& newest)
 }  // namespace
 
 bool StoreWriter::CatchUp(const TableId& table, size_t backlog_limit) {
-  const auto lock = table_locks_.Lock(table.value);
+  const auto lock = context_.database.Lock("files " + table.value);
   const std::optional<journal::History> history = ReadHistory(table);
   if (!history) return true;
   const std::vector<journal::Entry>& entries = history->entries;
@@ -73,14 +73,14 @@ std::optional<journal::History> StoreWriter::ReadHistory(const TableId& table) c
 }
 
 void StoreWriter::Abandon(const TableRecord& table) {
-  const auto table_lock = table_locks_.Lock(table.id.value);
-  const auto pointer_lock = pointer_locks_.Lock(table.warehouse);
+  const auto table_lock = context_.database.Lock("files " + table.id.value);
+  const auto pointer_lock = context_.database.Lock("pointer " + table.warehouse);
   context_.store.Delete(PointerOf(table), {});
 }
 
 // The owner is read under the lock, since a warehouse can pass from a dropped table to a new one.
 void StoreWriter::WritePointer(const std::string& location) {
-  const auto lock = pointer_locks_.Lock(location);
+  const auto lock = context_.database.Lock("pointer " + location);
   const auto owner =
       context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByWarehouse(txn, location); });
   if (!owner || owner->state == State::kErasing) return;

@@ -35,8 +35,6 @@ class StoreWriter {
   Context context_;
   Versions& versions_;
   VersionCache& cache_;
-  KeyedMutex table_locks_;
-  KeyedMutex pointer_locks_;
 };
 
 }  // namespace firn::catalog

@@ -19,7 +19,7 @@ size_t BacklogLimit(size_t recent_changes) { return recent_changes > kBacklogPer
 
 WriteBehind::WriteBehind(db::Database& database, StoreWriter& writer, Millis delay)
     : database_(database), writer_(writer), delay_(delay) {
-  for (const TableId& table : database_.Read(journal::TablesAheadOfStore)) Schedule(table, delay_);
+  Resume();
   for (int i = 0; i < kWorkers; ++i) workers_.emplace_back([this] { Work(); });
 }
 
@@ -36,6 +36,12 @@ void WriteBehind::Notify(const TableId& table) {
   const std::scoped_lock lock(mutex_);
   Schedule(table, delay_);
   ++changes_[table];
+}
+
+void WriteBehind::Resume() {
+  const std::vector<TableId> tables = database_.Read(journal::TablesAheadOfStore);
+  const std::scoped_lock lock(mutex_);
+  for (const TableId& table : tables) Schedule(table, delay_);
 }
 
 bool WriteBehind::Flush() {

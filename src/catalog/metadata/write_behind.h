@@ -20,6 +20,8 @@ class WriteBehind {
   ~WriteBehind();
 
   void Notify(const TableId& table);
+  // Picks up what any node has left unwritten.
+  void Resume();
 
   // Writes all that is outstanding, for shutdown. Returns false if a table failed; its journal is kept.
   bool Flush();

@@ -16,7 +16,7 @@ struct Pin {
   std::shared_ptr<void> hold;
 };
 
-// The pins of this process, which must all be gone before it is. Thread-safe.
+// The pins of all nodes. Those of this one must be gone before it is. Thread-safe.
 class Pins {
  public:
   Pins(const Context& context, Versions& versions) : context_(context), versions_(versions) {}
@@ -27,16 +27,22 @@ class Pins {
   // tables. It gives up on tables that change faster than it can look. Returns whether any moved.
   bool Align(const std::vector<Pin*>& pins);
 
-  bool AnyOn(const TableRecord& table) const { return Protect(table, INT64_MAX); }
+  bool AnyOn(db::Transaction& txn, const TableRecord& table) const { return Protect(txn, table, INT64_MAX); }
   // Whether a pin may need a file that the table had let go of by that revision.
-  bool Protect(const TableRecord& table, int64_t released_by) const;
+  bool Protect(db::Transaction& txn, const TableRecord& table, int64_t released_by) const;
+
+  // Removes the rows of pins that have gone: this node's, if it could not at the time, and those of nodes that have.
+  void RemoveStale(db::Transaction& txn) const;
 
  private:
   struct Held {
     std::string warehouse;
     TableId table;
     int64_t revision;
+    std::string id;  // Of its row, which it has only among several nodes.
   };
+
+  void Release(std::list<Held>::iterator place);
 
   Context context_;
   Versions& versions_;

@@ -36,7 +36,7 @@ TableRecord References::Present(const TableId& table) const {
 }
 
 TableRecord References::CatchUp(const TableId& table, const IndexProgress& progress) {
-  const auto lock = index_locks_.Lock(table.value);
+  const auto lock = context_.database.Lock("index " + table.value);
   TableRecord record = Present(table);
   const int64_t indexed =
       context_.database.Read([&](db::Transaction& txn) { return reference_rows::IndexedRevision(txn, table); });

@@ -45,7 +45,6 @@ class References {
   Context context_;
   Finder& finder_;
   Versions& versions_;
-  KeyedMutex index_locks_;
 };
 
 }  // namespace firn::catalog

@@ -9,11 +9,13 @@
 #include "catalog/state/grant_schema.h"
 #include "catalog/state/ingest_schema.h"
 #include "catalog/state/maintenance_schema.h"
+#include "catalog/state/node_schema.h"
 #include "catalog/state/query_schema.h"
 #include "catalog/state/reference_schema.h"
 #include "catalog/state/replication_schema.h"
 #include "catalog/state/tier_schema.h"
 #include "platform/jobs/queue.h"
+#include "platform/objects/s3/upload_rows.h"
 
 namespace firn::catalog {
 namespace {
@@ -139,7 +141,9 @@ constexpr std::array kMigrations = {kCatalog,
                                     kNamedQuerySchema,
                                     kReplicationSchema,
                                     access::secret_rows::kSchema,
-                                    kIngestSchema};
+                                    kIngestSchema,
+                                    objects::upload_rows::kSchema,
+                                    kNodeSchema};
 
 }  // namespace
 

@@ -29,7 +29,7 @@ bool ObjectBuckets::Create(const access::Caller& caller, const std::string& name
 
 void ObjectBuckets::Delete(const access::Caller& caller, const std::string& name) {
   if (IsWarehouseBucket(name)) Fail(Code::kAccessDenied, "a table's warehouse goes when the table is deleted");
-  const std::scoped_lock lock(deletion_);
+  const auto no_writes = AwaitWrites(name);
   const auto owner = context_.database.Read([&](db::Transaction& txn) { return OwnerOfBucket(txn, name); });
   if (!owner) Fail(Code::kNoSuchBucket, "the bucket {} does not exist", Excerpt(name));
   context_.authorizer.Check(caller, "s3:DeleteBucket", S3Resource({name}, *owner));

@@ -27,10 +27,16 @@ class ObjectBuckets {
   Page<ObjectBucket> List(const access::Caller& caller, const std::optional<std::string>& region,
                           const PageRequest& page) const;
 
-  // No bucket is deleted while this is held, so an object is never published into one that has gone.
-  std::shared_lock<std::shared_mutex> HoldOffDeletion() { return std::shared_lock(deletion_); }
-  // Returns once the writes that had found their bucket before the call are published.
-  void AwaitWrites() { const std::scoped_lock lock(deletion_); }
+  // The bucket is not deleted while this is held, so an object is never published into one that has gone.
+  auto HoldOffDeletion(const std::string& name) {
+    KeyedMutex::Guard elsewhere = context_.database.LockNodes("bucket " + name, true);
+    return std::pair(std::move(elsewhere), std::shared_lock(deletion_));
+  }
+  // Returns once the writes that had found the bucket before the call are published. Others wait while it is held.
+  auto AwaitWrites(const std::string& name) {
+    KeyedMutex::Guard elsewhere = context_.database.LockNodes("bucket " + name, false);
+    return std::pair(std::move(elsewhere), std::unique_lock(deletion_));
+  }
 
  private:
   Context context_;

@@ -32,7 +32,9 @@ void Objects::CountRead(const Download& download, uint64_t bytes) const {
 void Objects::ReportRead(const TableRecord& table, std::string_view location, uint64_t bytes) const {
   if (watcher_ == nullptr || !HasOwnBucket(table.warehouse) || !IsInWarehouse(table.warehouse, location)) return;
   const ObjectPath path = ParseLocation(location);
-  if (const std::optional<objects::Object> object = store_.Open(path)) watcher_->OnRead(table, path, *object, bytes);
+  // Only Firn's own tiers need the object, and a remote store would charge a request for it.
+  if (const auto object = store_is_remote_ ? objects::Object() : store_.Open(path))
+    watcher_->OnRead(table, path, *object, bytes);
 }
 
 ClassedListing Objects::List(const access::Caller& caller, const objects::ListQuery& query) const {
@@ -51,7 +53,7 @@ ObjectInfo Objects::Put(const access::Caller& caller, const ObjectPath& path, co
 // The bucket is looked up here, at the end, because an upload can take long.
 ObjectInfo Objects::Write(const access::Caller& caller, const ObjectPath& path, const Precondition& precondition,
                           const Publish& publish) {
-  const auto bucket_stays = buckets_.HoldOffDeletion();
+  const auto bucket_stays = buckets_.HoldOffDeletion(path.bucket);
   const std::optional<TableRecord> table = resolver_.Resolve(caller, path, ObjectUse::kWrite).table;
   if (!table) return publish(precondition);
   ObjectInfo info = warehouses_.Write(*table, path, precondition, publish);

@@ -36,7 +36,11 @@ struct ClassedListing : objects::Listing {
 class Objects {
  public:
   Objects(const Context& context, const BucketResolver& resolver, ObjectBuckets& buckets, WarehouseObjects& warehouses)
-      : store_(context.store), resolver_(resolver), buckets_(buckets), warehouses_(warehouses) {}
+      : store_(context.store),
+        store_is_remote_(context.store_is_remote),
+        resolver_(resolver),
+        buckets_(buckets),
+        warehouses_(warehouses) {}
 
   // Only while no request runs.
   void Watch(WarehouseWatcher* watcher) { watcher_ = watcher; }
@@ -77,6 +81,7 @@ class Objects {
   std::string_view StorageClassOf(const std::optional<TableRecord>& table) const;
 
   objects::ObjectStore& store_;
+  const bool store_is_remote_;
   const BucketResolver& resolver_;
   ObjectBuckets& buckets_;
   WarehouseObjects& warehouses_;

@@ -27,6 +27,10 @@ bool WarehouseObjects::IsHidden(const objects::ObjectPath& path) const {
   return context_.database.Read([&](db::Transaction& txn) { return hidden_objects::IsHidden(txn, path); });
 }
 
+bool WarehouseObjects::IsAsStored(const objects::ObjectPath& path) const {
+  return !iceberg::IsMetadataFileName(path.key) && !IsHidden(path);
+}
+
 // A commit may have named the object since it was hidden, and the index then revives it.
 bool WarehouseObjects::IsDeleted(const TableRecord& table, const objects::ObjectPath& path) const {
   const auto hiding = context_.database.Read([&](db::Transaction& txn) { return hidden_objects::Find(txn, path); });
@@ -125,8 +129,8 @@ objects::ObjectInfo WarehouseObjects::Replace(const TableRecord& table, const ob
   context_.database.Read([&](db::Transaction& txn) {
     const auto release = reference_rows::FindRelease(txn, table.id, key);
     needed = needed || needs.Includes(txn, key) ||
-             (release &&
-              (pins_.Protect(table, release->revision) || held_versions::Protect(txn, table.id, release->revision)));
+             (release && (pins_.Protect(txn, table, release->revision) ||
+                          held_versions::Protect(txn, table.id, release->revision)));
   });
   if (old && needed) {
     precondition.Check(path, hidden ? std::nullopt : old);
@@ -158,7 +162,7 @@ void WarehouseObjects::Hide(const Needs& needs, const std::string& bucket, std::
   // No write may come between a condition and its deletion. The map's order keeps two batches from a deadlock.
   std::map<std::string, KeyedMutex::Guard> locks;
   for (const Deletion& deletion : deletions) locks.try_emplace(objects::ObjectPath{bucket, deletion.key}.Uri());
-  for (auto& [uri, lock] : locks) lock = key_locks_.Lock(uri);
+  for (auto& [uri, lock] : locks) lock = context_.database.Lock(uri);
 
   std::vector<Deletion*> present;
   for (Deletion& deletion : deletions) {
@@ -190,7 +194,11 @@ void WarehouseObjects::Hide(const Needs& needs, const std::string& bucket, std::
 void WarehouseObjects::NoteChange(const TableRecord& table) const {
   std::unique_lock lock(told_mutex_);
   if (told_.size() >= kMaxTablesTold) told_.clear();
-  if (!told_.insert(table.id).second) return;
+  // ExpectChanges may be called on another node.
+  const Instant now = context_.clock.Now();
+  Instant& told_until = told_[table.id];
+  if (now < told_until) return;
+  told_until = context_.database.membership().shared() ? now + std::chrono::minutes(1) : Instant::max();
   lock.unlock();
   try {
     context_.database.Write([&](db::Transaction& txn) { followers_.Tell(txn, table, Event::kFilesChanged); });

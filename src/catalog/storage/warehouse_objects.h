@@ -3,7 +3,7 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "catalog/followers.h"
@@ -37,13 +37,16 @@ class WarehouseObjects {
   // Skips the deletions that have failed already.
   void Delete(const TableRecord& table, const std::string& bucket, std::vector<Deletion>& deletions);
 
+  // Whether the store's own answer about the object is the one that a client should get.
+  bool IsAsStored(const objects::ObjectPath& path) const;
+
   // Tells the followers of kFilesChanged, unless they have been told since ExpectChanges. It never fails.
   void NoteChange(const TableRecord& table) const;
   // For whoever is about to look at all the table's files.
   void ExpectChanges(const TableId& table);
 
   // While this is held, no client changes or deletes the object. The table's lock comes before it.
-  KeyedMutex::Guard Freeze(const objects::ObjectPath& path) { return key_locks_.Lock(path.Uri()); }
+  KeyedMutex::Guard Freeze(const objects::ObjectPath& path) { return context_.database.Lock(path.Uri()); }
 
  private:
   bool IsHidden(const objects::ObjectPath& path) const;
@@ -60,9 +63,8 @@ class WarehouseObjects {
   References& references_;
   const Pins& pins_;
   const Followers& followers_;
-  KeyedMutex key_locks_;
   mutable std::mutex told_mutex_;
-  mutable std::unordered_set<TableId> told_;
+  mutable std::unordered_map<TableId, Instant> told_;
 };
 
 }  // namespace firn::catalog

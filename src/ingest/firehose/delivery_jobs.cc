@@ -15,7 +15,8 @@ constexpr Millis kRetryAfter = std::chrono::seconds(1);
 DeliveryJobs::DeliveryJobs(const Context& context)
     : context_(context),
       runner_(context.database(), context.catalog.context.clock,
-              {{kJobKind, [this](const jobs::Attempt& attempt) { return Run(attempt); }}}, kWorkers) {}
+              {{kJobKind, [this](const jobs::Attempt& attempt) { return Run(attempt); }}},
+              context.options.does_jobs ? kWorkers : 0) {}
 
 void DeliveryJobs::Wake(db::Transaction& txn, const Stream& stream, Instant by) {
   jobs::Wake(txn, {kJobKind, stream.id}, by);

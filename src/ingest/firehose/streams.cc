@@ -199,7 +199,8 @@ std::string Streams::Put(const access::Caller& caller, std::string_view action, 
     DeliveryJobs::Wake(txn, stream, batch.arrived_at + (is_full ? Millis(0) : destination.buffer_time));
     return is_full || destination.buffer_time == Millis(0);
   });
-  context_.meters.Of(found.arn)->NoteWaiting(batch.arrived_at);
+  // Another node may deliver it, and this one would then never see the wait end.
+  if (!context_.database().membership().shared()) context_.meters.Of(found.arn)->NoteWaiting(batch.arrived_at);
   if (is_due) jobs_.runner().Poke();
   return fmt::format("{}-{}-", found.id, batch.number);
 }

@@ -21,7 +21,7 @@ IntegrationJobs::IntegrationJobs(const Context& context)
       postgres_(postgres::NewSource(context)),
       runner_(context.database(), context.catalog.context.clock,
               {{kJobKind, [this](const jobs::Attempt& attempt) { return Run(attempt); }}},
-              context.options.max_integrations) {
+              context.options.does_jobs ? context.options.max_integrations : 0) {
   Resume();
 }
 

@@ -81,6 +81,7 @@ class Compaction {
       Estimate(listing, groups);
       return false;
     }
+    if (ShareOut(groups)) return options_.thorough && HasMoved();
     for (const Group& group : groups) rows_total_ += static_cast<size_t>(group.Rows());
     for (std::vector<Group>& some : PlanCommits(std::move(groups), options_)) {
       ReadMetrics(io_, table_, listing.manifests, some);
@@ -89,11 +90,30 @@ class Compaction {
       outcome_.ComeBackBy(clock_.Now());
       return false;
     }
+    if (options_.share) return false;
     if (last_ == head_->id && !gives_way_) Tidy(listing);
     return alone_ && last_ != head_->id;
   }
 
+  // False if the groups make only one share.
+  bool ShareOut(const std::vector<Group>& groups) {
+    const std::vector<Share> shares =
+        options_.share_out ? PlanShares(groups, options_.share_bytes) : std::vector<Share>();
+    if (shares.size() < 2) return false;
+    shared_files_ = outcome_.before.files;
+    for (const Outcome& one : options_.share_out(shares)) {
+      Count(one.before, one.after);
+      outcome_.rows_removed += one.rows_removed;
+      if (!one.note.empty()) notes_.push_back(one.note);
+    }
+    if (!notes_.empty()) outcome_.ComeBackBy(clock_.Now() + kRetryAfter);
+    return true;
+  }
+
+  bool HasMoved() const { return outcome_.before.files > shared_files_; }
+
   std::vector<Group> ChooseGroups(const Listing& listing) {
+    if (options_.share) return GroupsOf(*options_.share, listing.tasks);
     const bool filters = options_.filter.op != iceberg::Expression::Op::kTrue;
     Plan plan = PlanGroups(table_, filters ? PlanScan(io_, table_, {.filter = options_.filter}).tasks : listing.tasks,
                            options_, order_ == RowOrder::kSorted);
@@ -248,6 +268,7 @@ class Compaction {
   std::vector<std::string> notes_;
 
   Outcome outcome_;
+  int64_t shared_files_ = 0;  // How many had been replaced when the last shares went out.
   size_t rows_total_ = 0;
   std::atomic<size_t> rows_done_ = 0;
   std::atomic<bool> stopped_ = false;

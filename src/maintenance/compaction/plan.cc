@@ -198,4 +198,31 @@ std::vector<std::vector<Group>> PlanCommits(std::vector<Group> groups, const Com
   return commits;
 }
 
+std::vector<Share> PlanShares(const std::vector<Group>& groups, int64_t least_bytes) {
+  std::vector<Share> shares;
+  int64_t bytes = least_bytes;
+  for (const Group& group : groups) {
+    if (bytes >= least_bytes) {
+      shares.emplace_back();
+      bytes = 0;
+    }
+    bytes = Plus(bytes, group.Bytes());
+    NamedGroup& named = shares.back().emplace_back(NamedGroup{{}, group.output_spec, group.only_merges});
+    for (const iceberg::FileTask& task : group.tasks) named.files.push_back(task.data.file.path);
+  }
+  return shares;
+}
+
+std::vector<Group> GroupsOf(const Share& share, const std::vector<iceberg::FileTask>& tasks) {
+  std::multimap<std::string_view, const iceberg::FileTask*> by_path;
+  for (const iceberg::FileTask& task : tasks) by_path.emplace(task.data.file.path, &task);
+  std::vector<Group> groups;
+  for (const NamedGroup& named : share) {
+    if (std::ranges::any_of(named.files, [&](const std::string& path) { return by_path.count(path) != 1; })) continue;
+    Group& group = groups.emplace_back(Group{{}, named.output_spec, named.only_merges});
+    for (const std::string& path : named.files) group.tasks.push_back(*by_path.find(path)->second);
+  }
+  return groups;
+}
+
 }  // namespace firn::maintenance

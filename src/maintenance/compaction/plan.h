@@ -36,4 +36,9 @@ Plan PlanGroups(const iceberg::TableMetadata& table, std::vector<iceberg::FileTa
 // Splits the groups into those of one commit each.
 std::vector<std::vector<Group>> PlanCommits(std::vector<Group> groups, const CompactionOptions& options);
 
+// Splits the groups among workers. Each share but the last has at least that many bytes.
+std::vector<Share> PlanShares(const std::vector<Group>& groups, int64_t least_bytes);
+// Those of a share's groups whose files are all still there, once each.
+std::vector<Group> GroupsOf(const Share& share, const std::vector<iceberg::FileTask>& tasks);
+
 }  // namespace firn::maintenance

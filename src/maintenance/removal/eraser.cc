@@ -1,5 +1,6 @@
 #include "maintenance/removal/eraser.h"
 
+#include "catalog/state/backup_holds.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
 #include "catalog/warehouse.h"
@@ -31,6 +32,7 @@ std::optional<objects::ObjectInfo> InspectOwn(objects::ObjectStore& store, const
 void EraseCondemned(const Subject& subject, const std::vector<std::string>& keys) {
   if (keys.empty()) return;
   const catalog::Context& context = subject.catalog.context;
+  catalog::backup_holds::CheckNone(context);
   const std::string bucket = PrefixOf(subject.table).bucket;
   const bool own_bucket = catalog::HasOwnBucket(subject.table.warehouse);
   const auto erase = [&](size_t i) {

@@ -1,4 +1,5 @@
 #include "catalog/default_catalog.h"
+#include "catalog/state/backup_holds.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/state/reference_rows.h"
 #include "catalog/storage/table_files.h"
@@ -37,7 +38,7 @@ class Purger {
       if (!subject_.dry_run) MakeUnrestorable();
     }
     if (!subject_.dry_run) {
-      catalog_.object_buckets.AwaitWrites();
+      catalog_.object_buckets.AwaitWrites(prefix_.bucket);
       catalog_.writer.Abandon(table_);
     }
     if (own_bucket_) {
@@ -98,7 +99,7 @@ class Purger {
 
   // A pin needs a live table, so none can come after this.
   bool MayErase(const PurgeOptions& options) {
-    if (catalog_.pins.AnyOn(table_)) {
+    if (database_.Read([&](db::Transaction& txn) { return catalog_.pins.AnyOn(txn, table_); })) {
       outcome_.note = "a running query is still reading the table";
       if (options.now) Fail(Code::kConflict, "{}", outcome_.note);
       outcome_.ComeBackBy(subject_.Now() + kPinnedDelay);
@@ -139,6 +140,7 @@ class Purger {
   void Erase(const std::vector<objects::ListEntry>& files) {
     for (const objects::ListEntry& file : files) outcome_.before.Add(static_cast<int64_t>(file.info.value().size));
     if (subject_.dry_run) return;
+    catalog::backup_holds::CheckNone(catalog_.context);
     iceberg::TransferEach("files", files.size(), subject_.report, [&](size_t i) {
       const objects::ObjectPath path{prefix_.bucket, files[i].key};
       const auto frozen = catalog_.warehouses.Freeze(path);  // Waits for a registration, which then fails.

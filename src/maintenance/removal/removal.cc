@@ -144,7 +144,7 @@ class Collector {
   bool IsPinned(db::Transaction& txn, int64_t released_by) {
     if (catalog::held_versions::Protect(txn, id_, released_by)) {
       met_lag_ = true;
-    } else if (subject_.catalog.pins.Protect(needs_.table, released_by)) {
+    } else if (subject_.catalog.pins.Protect(txn, needs_.table, released_by)) {
       met_pin_ = true;
     } else {
       return false;

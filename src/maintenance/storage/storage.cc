@@ -76,7 +76,7 @@ void Storage::OnRead(const catalog::TableRecord& table, const objects::ObjectPat
                      uint64_t bytes) {
   const Profile profile = ProfileOf(table);
   if (profile.metered) metrics_.Count(table.id, TableMetrics::kRead, bytes);
-  if (object.info.size < IntelligentTiering::kMinFileBytes) return;
+  if (object.info.size < IntelligentTiering::kMinFileBytes || catalog_.context.store_is_remote) return;
   if (profile.tiered && reads_.Note(table.id, path.key) && flushing_) flushing_->Poke();
   if (!objects::TieredStore::IsCold(object)) return;
   tiering_.QueueRecall(path);
@@ -102,6 +102,8 @@ StorageStatus Storage::StatusOf(const access::Caller& caller, const catalog::Tab
 }
 
 std::vector<Metrics::Family> Storage::Scrape() {
+  // Another node may have changed which buckets are measured.
+  if (catalog_.context.database.membership().shared()) OnMetricsChange();
   std::vector<Metrics::Family> families = metrics_.Collect();
   if (measuring_) measuring_->Poke();
   return families;

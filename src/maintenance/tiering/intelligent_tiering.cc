@@ -19,6 +19,7 @@ Instant UsedAt(const ReadLog::Times& reads, const std::string& key, const object
 }  // namespace
 
 std::string_view IntelligentTiering::Obstacle(const catalog::TableRecord& table) const {
+  if (context_.store_is_remote) return "the object store moves the files, and does not tell Firn where";
   if (tiers_ == nullptr) return "nothing moves, because the server has no cold store; see --cold-storage";
   if (!catalog::HasOwnBucket(table.warehouse)) return "nothing moves, because the table is in an ordinary bucket";
   return "";
@@ -45,6 +46,7 @@ void IntelligentTiering::ForEachFile(const catalog::TableRecord& table,
 
 Outcome IntelligentTiering::Run(const Subject& subject) {
   Pass pass{subject, {.note = std::string(Obstacle(subject.table))}};
+  if (context_.store_is_remote) return pass.outcome;
   if (const std::optional<Instant> until = RestsUntil(subject.table.id)) {
     pass.outcome.ComeBackBy(*until);
     return pass.outcome;

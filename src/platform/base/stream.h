@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,8 @@ class RandomAccess {
   virtual void ReadAt(uint64_t offset, std::span<char> into) const = 0;
   // The open file that holds exactly these bytes, for copies inside the kernel; otherwise -1.
   virtual int descriptor() const { return -1; }
+  // For bytes that are far away: all of them in a local file, if fetching that is worth it. Otherwise null.
+  virtual std::shared_ptr<const RandomAccess> LocalCopy() const { return nullptr; }
 };
 
 class TextSource final : public Source {

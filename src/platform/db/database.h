@@ -1,10 +1,12 @@
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -13,6 +15,7 @@
 
 #include "platform/base/clock.h"
 #include "platform/base/id.h"
+#include "platform/base/keyed_mutex.h"
 
 // Firn's state. Statements keep to the SQL that SQLite and PostgreSQL share: $1 placeholders, BIGINT and TEXT
 // columns, and text that compares by its bytes.
@@ -21,23 +24,29 @@ namespace firn::db {
 // A value for a placeholder. It does not own text, so it lives only as long as the call.
 struct Parameter {
   // NOLINTBEGIN(google-explicit-constructor)
-  Parameter(std::integral auto number) : value(static_cast<int64_t>(number)) {}
-  Parameter(Instant at) : value(EpochMillis(at)) {}
+  Parameter(std::integral auto number) : value(static_cast<int64_t>(number)), is_number(true) {}
+  Parameter(Instant at) : Parameter(EpochMillis(at)) {}
   Parameter(std::string_view text) : value(text) {}
   Parameter(const std::string& text) : value(std::string_view(text)) {}
   Parameter(const char* text) : value(std::string_view(text)) {}
   template <typename Tag, typename T>
   Parameter(const Id<Tag, T>& id) : Parameter(id.value) {}
   template <typename T>
-  Parameter(const std::optional<T>& maybe) {
+  Parameter(const std::optional<T>& maybe) : is_number(std::is_integral_v<T> || std::is_same_v<T, Instant>) {
+    if constexpr (requires { typename T::Value; }) is_number = std::is_integral_v<typename T::Value>;
     if (maybe) value = Parameter(*maybe).value;
   }
   // NOLINTEND(google-explicit-constructor)
 
   std::variant<std::monostate, int64_t, std::string_view> value;
+  bool is_number = false;  // PostgreSQL wants the type of a NULL too.
 };
 
-using Parameters = std::initializer_list<Parameter>;
+struct Parameters : std::span<const Parameter> {
+  Parameters() = default;
+  Parameters(std::initializer_list<Parameter> list) : span(list.begin(), list.size()) {}
+  explicit Parameters(const std::vector<Parameter>& all) : span(all) {}
+};
 
 // A result row, read from left to right.
 class Row {
@@ -49,6 +58,7 @@ class Row {
   int64_t Integer() { return std::get<int64_t>(cells_.at(next_++)); }
   Instant Time() { return FromEpochMillis(Integer()); }
   std::string Text() { return std::get<std::string>(std::move(cells_.at(next_++))); }
+  std::optional<int64_t> OptionalInteger() { return SkipNull() ? std::nullopt : std::optional(Integer()); }
   std::optional<Instant> OptionalTime() { return SkipNull() ? std::nullopt : std::optional(Time()); }
   std::optional<std::string> OptionalText() { return SkipNull() ? std::nullopt : std::optional(Text()); }
 
@@ -78,6 +88,14 @@ class Transaction {
   }
 };
 
+// How this process stands among those that use the database.
+struct Membership {
+  std::string node;                        // Its name, which outlives a restart. Empty if it is alone.
+  Millis lease = std::chrono::minutes(1);  // How long a node that falls silent keeps what it holds.
+
+  bool shared() const { return !node.empty(); }
+};
+
 // Thread-safe. Work given to it must be short, do no other I/O, and start no second transaction. It may run on
 // another thread, while the caller waits.
 class Database {
@@ -85,6 +103,19 @@ class Database {
   using Work = std::function<void(Transaction&)>;
 
   virtual ~Database() = default;
+
+  const Membership& membership() const { return membership_; }
+
+  // Keeps out all other threads of all nodes. A node that falls silent loses its locks, and its writes then fail until
+  // it has let go of them all. None may be taken inside a transaction.
+  [[nodiscard]] KeyedMutex::Guard Lock(const std::string& key) {
+    KeyedMutex::Guard own = locks_.Lock(key);
+    if (!membership_.shared()) return own;
+    return std::make_shared<std::array<KeyedMutex::Guard, 2>>(std::array{std::move(own), LockNodes(key, false)});
+  }
+
+  // Keeps out only other nodes: all of them, or those that do not ask to share.
+  [[nodiscard]] virtual KeyedMutex::Guard LockNodes(const std::string& /*key*/, bool /*shares*/) { return nullptr; }
 
   // Runs the work on one consistent state that holds every finished write, and returns its result.
   template <typename Function>
@@ -100,6 +131,8 @@ class Database {
   }
 
  protected:
+  explicit Database(Membership membership = {}) : membership_(std::move(membership)) {}
+
   virtual void RunRead(const Work& work) = 0;
   virtual void RunWrite(const Work& work) = 0;
 
@@ -115,6 +148,9 @@ class Database {
       return std::move(result).value();
     }
   }
+
+  const Membership membership_;
+  KeyedMutex locks_;
 };
 
 }  // namespace firn::db

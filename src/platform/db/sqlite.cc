@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "platform/base/error.h"
+#include "platform/db/reader_pool.h"
 #include "platform/db/sqlite_connection.h"
 
 namespace firn::db {
@@ -12,54 +13,10 @@ namespace {
 
 constexpr size_t kMaxReaders = 16;
 
-class ReaderPool {
- public:
-  explicit ReaderPool(std::string path) : path_(std::move(path)) {}
-
-  void Run(const Database::Work& work) {
-    std::unique_ptr<SqliteConnection> reader = Take();
-    std::exception_ptr failure;
-    try {
-      if (!reader) reader = std::make_unique<SqliteConnection>(path_);
-      reader->Execute("BEGIN");
-      work(*reader);
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    GiveBack(std::move(reader));
-    if (failure) std::rethrow_exception(failure);
-  }
-
- private:
-  // Null is a place in the pool that has no connection yet.
-  std::unique_ptr<SqliteConnection> Take() {
-    std::unique_lock lock(mutex_);
-    returned_.wait(lock, [this] { return !idle_.empty(); });
-    std::unique_ptr<SqliteConnection> reader = std::move(idle_.back());
-    idle_.pop_back();
-    return reader;
-  }
-
-  void GiveBack(std::unique_ptr<SqliteConnection> reader) {
-    try {
-      if (reader && reader->InTransaction()) reader->Execute("ROLLBACK");
-    } catch (const Error&) {
-      reader.reset();
-    }
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(reader));
-    returned_.notify_one();
-  }
-
-  const std::string path_;
-  std::mutex mutex_;
-  std::condition_variable returned_;
-  std::vector<std::unique_ptr<SqliteConnection>> idle_{kMaxReaders};
-};
-
 class SqliteDatabase final : public Database {
  public:
-  explicit SqliteDatabase(const std::string& path) : writer_(path), readers_(path) {
+  explicit SqliteDatabase(const std::string& path)
+      : writer_(path), readers_(kMaxReaders, [path] { return std::make_unique<SqliteConnection>(path); }) {
     if (writer_.Query("PRAGMA journal_mode = WAL").at(0).Text() != "wal") {
       Fail(Code::kInternal, "the file system of {} does not support SQLite's write-ahead log", path);
     }
@@ -132,13 +89,17 @@ class SqliteDatabase final : public Database {
   }
 
   SqliteConnection writer_;
-  ReaderPool readers_;
+  ReaderPool<SqliteConnection> readers_;
   std::mutex mutex_;
   Batch queue_;
   bool committing_ = false;
 };
 
 }  // namespace
+
+void CopySqlite(const std::string& from, const std::string& to) {
+  SqliteConnection(from).Execute("VACUUM INTO $1", {to});
+}
 
 std::unique_ptr<Database> OpenSqlite(const std::string& path) { return std::make_unique<SqliteDatabase>(path); }
 

@@ -58,7 +58,7 @@ std::vector<Row> SqliteConnection::Query(std::string_view sql, Parameters parame
   for (int slot = 1; slot <= sqlite3_bind_parameter_count(statement); ++slot) {
     const size_t number = ParseInteger<size_t>(sqlite3_bind_parameter_name(statement, slot) + 1).value_or(0);
     FIRN_CHECK(number >= 1 && number <= parameters.size());
-    Check(Bind(statement, slot, std::data(parameters)[number - 1]));
+    Check(Bind(statement, slot, parameters[number - 1]));
   }
   std::vector<Row> rows;
   int status = sqlite3_step(statement);

@@ -23,6 +23,11 @@ class SqliteConnection final : public Transaction {
   // SQLite ends a transaction by itself after some failures, such as a full disk.
   bool InTransaction() const;
 
+  void BeginReading() { Execute("BEGIN"); }
+  void EndReading() {
+    if (InTransaction()) Execute("ROLLBACK");
+  }
+
  private:
   using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
 

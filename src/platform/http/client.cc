@@ -63,22 +63,13 @@ bool IsLoopback(std::string_view host) {
   return name == "localhost" || name == "127.0.0.1" || host.starts_with("[::1]");
 }
 
-std::string TargetOf(const Request& request) {
-  std::string target = request.path;
-  char separator = '?';
-  for (const auto& [name, value] : request.query) {
-    target += fmt::format("{}{}={}", std::exchange(separator, '&'), PercentEncode(name), PercentEncode(value));
-  }
-  return target;
-}
-
 HeaderList HeadersOf(const Request& request) {
   // A name alone turns off a header that libcurl would add.
   HeaderList list(curl_slist_append(nullptr, "Expect:"));
   if (!request.headers.Has("content-type")) curl_slist_append(list.get(), "Content-Type:");
   for (const auto& [name, value] : request.headers) {
     if (value.find_first_of("\r\n") != std::string::npos) Fail(Code::kInvalid, "the header {} has a line break", name);
-    curl_slist_append(list.get(), fmt::format("{}: {}", name, value).c_str());
+    curl_slist_append(list.get(), (value.empty() ? name + ";" : fmt::format("{}: {}", name, value)).c_str());
   }
   return list;
 }
@@ -105,6 +96,15 @@ Reply Finish(Transfer& transfer) {
 }
 
 }  // namespace
+
+std::string TargetOf(const Request& request) {
+  std::string target = request.path;
+  char separator = '?';
+  for (const auto& [name, value] : request.query) {
+    target += fmt::format("{}{}={}", std::exchange(separator, '&'), PercentEncode(name), PercentEncode(value));
+  }
+  return target;
+}
 
 // Idle handles, each of which holds its connection open.
 class Client::Pool {

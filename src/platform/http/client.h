@@ -20,6 +20,9 @@ struct Reply {
   bool ok() const { return status / 100 == 2; }
 };
 
+// Its path and query, as they are sent.
+std::string TargetOf(const Request& request);
+
 // A client of one server. It keeps connections for reuse, and follows no redirect. Thread-safe.
 class Client {
  public:

@@ -51,13 +51,13 @@ std::optional<Ready> FindReady(db::Transaction& txn, std::string_view kind, Inst
   return Ready{{std::string(kind), row->Text()}, row->Time()};
 }
 
-std::optional<Lease> Claim(db::Transaction& txn, const Job& job, Instant now, Instant until) {
+std::optional<Lease> Claim(db::Transaction& txn, const Job& job, Instant now, Instant until, const std::string& node) {
   auto row = txn.QueryOne(fmt::format("SELECT failures FROM jobs j WHERE {} AND j.subject = $3", kIsReady),
                           {job.kind, now, job.subject});
   if (!row) return std::nullopt;
   // An attempt of another kind whose lease ran out may still be at work, and must not land beside this one.
   txn.Execute("UPDATE jobs SET attempt = NULL, woken_for = NULL WHERE subject = $1", {job.subject});
-  Lease lease{job, NewUuid(), row->Integer()};
+  Lease lease{job, node + NewUuid(), row->Integer()};
   txn.Execute("UPDATE jobs SET attempt = $3, ready_at = $4 WHERE subject = $1 AND kind = $2",
               {job.subject, job.kind, lease.attempt, until});
   return lease;
@@ -86,8 +86,14 @@ bool BackOff(db::Transaction& txn, const Lease& lease, Instant now) {
   return Release(txn, lease, now + pause, lease.failures + 1);
 }
 
-void EndAllAttempts(db::Transaction& txn, Instant now) {
-  for (db::Row& row : txn.Query("SELECT kind, subject, attempt, failures FROM jobs WHERE attempt IS NOT NULL")) {
+bool Withdraw(db::Transaction& txn, const Job& job, Instant now) {
+  return txn.Execute("DELETE FROM jobs WHERE subject = $1 AND kind = $2 AND (attempt IS NULL OR ready_at <= $3)",
+                     {job.subject, job.kind, now}) == 1;
+}
+
+void EndAllAttempts(db::Transaction& txn, Instant now, const std::string& node) {
+  for (db::Row& row :
+       txn.Query("SELECT kind, subject, attempt, failures FROM jobs WHERE attempt LIKE $1", {node + "%"})) {
     BackOff(txn, {{row.Text(), row.Text()}, row.Text(), row.Integer()}, now);
   }
 }

@@ -49,7 +49,8 @@ struct Ready {
 // The job of that kind which has been ready for longest.
 std::optional<Ready> FindReady(db::Transaction& txn, std::string_view kind, Instant now);
 // Nothing if it is no longer ready.
-std::optional<Lease> Claim(db::Transaction& txn, const Job& job, Instant now, Instant until);
+std::optional<Lease> Claim(db::Transaction& txn, const Job& job, Instant now, Instant until,
+                           const std::string& node = "");
 
 // Fails with kPreconditionFailed if the lease is lost, so that the transaction changes nothing.
 void Fence(db::Transaction& txn, const Lease& lease);
@@ -59,8 +60,12 @@ bool Renew(db::Transaction& txn, const Lease& lease, Instant until);
 bool Finish(db::Transaction& txn, const Lease& lease, std::optional<Instant> again_at);
 bool BackOff(db::Transaction& txn, const Lease& lease, Instant now);
 
-// For when no other process can hold a lease. Each attempt counts as failed, as it may be what ended the process.
-void EndAllAttempts(db::Transaction& txn, Instant now);
+// Removes the job unless an attempt at it has a lease that lasts. Returns whether it did.
+bool Withdraw(db::Transaction& txn, const Job& job, Instant now);
+
+// For a node that starts, or without one for the only process. Each attempt counts as failed, as it may be what ended
+// the last process.
+void EndAllAttempts(db::Transaction& txn, Instant now, const std::string& node = "");
 bool AnyAttempt(db::Transaction& txn);
 
 }  // namespace firn::jobs

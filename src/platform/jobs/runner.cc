@@ -11,7 +11,8 @@
 namespace firn::jobs {
 namespace {
 
-constexpr auto kLookEvery = std::chrono::seconds(1);
+constexpr Millis kLookEvery{1000};
+constexpr Millis kLookAmongNodesEvery{250};  // Other nodes cannot poke it.
 constexpr int kNiceness = 10;
 
 void Warn(std::string_view message, const std::exception& error) {
@@ -63,7 +64,8 @@ std::optional<Lease> Runner::ClaimNext() {
     return oldest;
   };
   while (const std::optional<Ready> ready = database_.Read(find)) {
-    auto lease = database_.Write([&](db::Transaction& txn) { return Claim(txn, ready->job, now, now + kLease); });
+    auto lease = database_.Write(
+        [&](db::Transaction& txn) { return Claim(txn, ready->job, now, now + lease_, database_.membership().node); });
     if (lease) return lease;
   }
   return std::nullopt;
@@ -107,7 +109,8 @@ std::optional<Lease> Runner::AwaitJob() {
       Warn("cannot take a job", error);
     }
     lock.lock();
-    changed_.wait_for(lock, kLookEvery, [&] { return poked_ || stopping_; });
+    changed_.wait_for(lock, database_.membership().shared() ? kLookAmongNodesEvery : kLookEvery,
+                      [&] { return poked_ || stopping_; });
   }
   return std::nullopt;
 }
@@ -126,10 +129,10 @@ void Runner::Work() {
 
 void Runner::RenewLeases() {
   std::unique_lock lock(mutex_);
-  while (!changed_.wait_for(lock, kLease / 6, [&] { return stopping_; })) {
+  while (!changed_.wait_for(lock, lease_ / 6, [&] { return stopping_; })) {
     for (Attempt& attempt : attempts_) {
       try {
-        if (!database_.Write([&](db::Transaction& txn) { return Renew(txn, attempt.lease, clock_.Now() + kLease); })) {
+        if (!database_.Write([&](db::Transaction& txn) { return Renew(txn, attempt.lease, clock_.Now() + lease_); })) {
           attempt.stopping = true;
         }
       } catch (const std::exception& error) {

@@ -28,8 +28,6 @@ using Handler = std::function<std::optional<Instant>(const Attempt&)>;
 // Runs jobs on threads of low priority, and renews their leases. Thread-safe.
 class Runner {
  public:
-  static constexpr Millis kLease = std::chrono::minutes(1);
-
   // It takes only jobs of the kinds that it has handlers for. Without workers, nothing runs but by RunOne.
   Runner(db::Database& database, const Clock& clock, std::map<std::string, Handler> handlers, size_t workers);
   ~Runner() { Stop(); }
@@ -51,6 +49,7 @@ class Runner {
 
   db::Database& database_;
   const Clock& clock_;
+  const Millis lease_ = database_.membership().lease;
   const std::map<std::string, Handler> handlers_;
 
   std::mutex looking_;  // Only one idle worker asks the database.

@@ -12,6 +12,12 @@ struct Encryption {
   std::optional<std::string> kms_key_arn;
 };
 
+// How the objects of one bucket are to be kept. What is absent is left to the store.
+struct Placement {
+  std::optional<Encryption> encryption;
+  bool tiered = false;
+};
+
 // Each kind of store has one. It fails with the reason if the store cannot keep objects that way.
 using EncryptionCheck = std::function<void(const Encryption&)>;
 

@@ -10,6 +10,7 @@
 #include "platform/base/clock.h"
 #include "platform/base/stream.h"
 #include "platform/base/text.h"
+#include "platform/objects/encryption.h"
 
 // The values of an object store, which are S3's.
 namespace firn::objects {
@@ -37,8 +38,9 @@ struct ObjectInfo {
   Instant modified;
   std::string etag;  // Without quotes.
   std::optional<aws::Checksum> checksum;
-  StringMap headers;      // Content-Type, user metadata and the like, by lower-case name.
-  std::string upload_id;  // Of the multipart upload that made it.
+  StringMap headers;                   // Content-Type, user metadata and the like, by lower-case name.
+  std::string upload_id;               // Of the multipart upload that made it.
+  std::optional<Placement> placement;  // Only on a draft, in place of its bucket's.
 };
 
 struct Object {

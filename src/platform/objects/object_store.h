@@ -26,7 +26,7 @@ class ObjectStore {
  public:
   virtual ~ObjectStore() = default;
 
-  // The bytes stay as they were, whatever then happens to the key.
+  // Whatever then happens to the key, the bytes stay as they were, or reading them fails.
   virtual std::optional<Object> Open(const ObjectPath& path) = 0;
   virtual std::unique_ptr<Draft> Create(const ObjectPath& path) = 0;
   // Durable on return. Without a precondition, an absent object is no error.
@@ -46,11 +46,13 @@ class ObjectStore {
   // By key, then by age.
   virtual std::vector<Upload> ListUploads(const std::string& bucket) = 0;
 
-  ObjectInfo Put(const ObjectPath& path, std::string_view content, StringMap headers = {}) {
+  ObjectInfo Put(const ObjectPath& path, std::string_view content, StringMap headers = {},
+                 const std::optional<Placement>& placement = {}) {
     const std::unique_ptr<Draft> draft = Create(path);
     TextSource source(content);
     draft->Append(source);
     draft->Seal().headers = std::move(headers);
+    draft->Seal().placement = placement;
     return draft->Publish({});
   }
 };

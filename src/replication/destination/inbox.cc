@@ -62,7 +62,7 @@ catalog::TableRecord Inbox::Admit(const access::Caller& caller, const Ticket& ti
 // The table is looked up again, because an upload can take long and a purge must not miss the file.
 void Inbox::Publish(const access::Caller& caller, const Ticket& ticket, const objects::ObjectPath& path,
                     const catalog::Publish& publish) const {
-  const auto table_stays = catalog_.object_buckets.HoldOffDeletion();
+  const auto table_stays = catalog_.object_buckets.HoldOffDeletion(path.bucket);
   catalog_.warehouses.Write(Admit(caller, ticket, kWrite), path, {}, publish);
 }
 

@@ -212,7 +212,7 @@ catalog::Landing Receiver::Plan(const TableRecord& table, Basis& basis, const ic
     Fail(Code::kInvalid, "the replica's metadata would pass {} bytes; shorten its retention",
          iceberg::kMaxMetadataBytes);
   }
-  if (basis.version && !basis.altered && catalog::HasOwnBucket(table.warehouse)) {
+  if (basis.version && !basis.altered && catalog::Journals(catalog_.context, table)) {
     landing.updates = iceberg::PrintMirrorStep(step);
   } else {
     // The new file becomes the base, so the journal must be empty.

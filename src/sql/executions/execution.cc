@@ -105,10 +105,10 @@ namespace execution_rows {
 
 void Store(db::Transaction& txn, const Execution& execution) {
   txn.Execute(
-      "INSERT INTO executions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO UPDATE "
+      "INSERT INTO executions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, 0) ON CONFLICT (id) DO UPDATE "
       "SET ended_at = $6, result_bytes = $7, tables_read = $8, details = $9 WHERE executions.ended_at IS NULL",
       {execution.id, execution.workgroup.Arn(), execution.serial, execution.token, execution.writes, execution.ended_at,
-       execution.result_bytes, Join(execution.tables_read, " "), Details(execution), execution.owner});
+       execution.result_bytes, Join(execution.tables_read, " "), Details(execution), execution.owner, execution.node});
 }
 
 std::optional<Execution> Find(db::Transaction& txn, const std::string& id) { return FindWhere(txn, "id = $1", id); }
@@ -117,10 +117,26 @@ std::optional<Execution> FindByToken(db::Transaction& txn, const std::string& to
   return FindWhere(txn, "token = $1", token);
 }
 
-std::vector<Execution> Unfinished(db::Transaction& txn) {
+std::vector<Execution> Unfinished(db::Transaction& txn, const std::string& node) {
   std::vector<Execution> executions;
-  for (db::Row& row : txn.Query(fmt::format("{}ended_at IS NULL", kSelect))) executions.push_back(ReadRow(row));
+  for (db::Row& row : txn.Query(
+           fmt::format("{}ended_at IS NULL AND (node = $1 OR node NOT IN (SELECT id FROM nodes))", kSelect), {node})) {
+    executions.push_back(ReadRow(row));
+  }
   return executions;
+}
+
+void AskToStop(db::Transaction& txn, const std::string& id) {
+  txn.Execute("UPDATE executions SET stop_asked = 1 WHERE id = $1 AND ended_at IS NULL", {id});
+}
+
+std::vector<std::string> AskedToStop(db::Transaction& txn, const std::string& node) {
+  std::vector<std::string> ids;
+  for (db::Row& row :
+       txn.Query("SELECT id FROM executions WHERE ended_at IS NULL AND node = $1 AND stop_asked = 1", {node})) {
+    ids.push_back(row.Text());
+  }
+  return ids;
 }
 
 }  // namespace execution_rows

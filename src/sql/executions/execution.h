@@ -38,6 +38,7 @@ struct Execution {
   std::string type;     // DDL, DML or UTILITY.
   std::string subtype;  // Such as SELECT.
   bool writes = false;  // Whether it may change anything.
+  std::string node;     // That runs it. Only stored.
 
   ExecutionState state = ExecutionState::kQueued;
   std::optional<std::string> reason;  // Of a failure, it starts with one of Trino's names.
@@ -72,7 +73,11 @@ namespace execution_rows {
 void Store(db::Transaction& txn, const Execution& execution);
 std::optional<Execution> Find(db::Transaction& txn, const std::string& id);
 std::optional<Execution> FindByToken(db::Transaction& txn, const std::string& token);
-std::vector<Execution> Unfinished(db::Transaction& txn);
+// Those of the node, and of nodes that have gone.
+std::vector<Execution> Unfinished(db::Transaction& txn, const std::string& node);
+
+void AskToStop(db::Transaction& txn, const std::string& id);
+std::vector<std::string> AskedToStop(db::Transaction& txn, const std::string& node);
 
 }  // namespace execution_rows
 }  // namespace firn::sql

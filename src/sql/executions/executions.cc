@@ -68,6 +68,7 @@ Executions::Executions(const Services& services, const ExecutionOptions& options
     : services_(services),
       context_(services.catalog.context),
       time_limit_(options.time_limit),
+      trino_(options.trino),
       history_(context_, options.folder, options.retention),
       time_statement_(metrics.SecondsHistogram("firn_query_seconds", "Time from a statement's submission to its end.")),
       queue_(std::make_unique<TaskQueue>(options.concurrency, options.queue_length, [this](Task& task) {
@@ -80,6 +81,18 @@ Executions::Executions(const Services& services, const ExecutionOptions& options
                 [this] { return static_cast<double>(queue_->waiting()); });
   metrics.Gauge("firn_queries_running", "Statements under way.",
                 [this] { return static_cast<double>(queue_->running()); });
+  if (!context_.database.membership().shared()) return;
+  stopping_.emplace("cannot learn which queries are to stop", kPollPatience,
+                    [this](const std::stop_token&) { StopThoseAsked(); });
+}
+
+void Executions::StopThoseAsked() {
+  if (queue_->waiting() + queue_->running() == 0) return;
+  const std::string& node = context_.database.membership().node;
+  for (const std::string& id :
+       context_.database.Read([&](db::Transaction& txn) { return execution_rows::AskedToStop(txn, node); })) {
+    queue_->Cancel(id);
+  }
 }
 
 Executions::~Executions() = default;
@@ -92,6 +105,8 @@ std::shared_ptr<Task> Executions::Accept(const access::Caller& caller, const Wor
   task->deadline = std::chrono::steady_clock::now() + time_limit_;
   task->statement = ParseStatement(submission.query);
   task->parameters = submission.parameters;
+  const auto bound = std::ranges::find(trino_, group.name.name, &trino::Binding::workgroup);
+  if (bound != trino_.end()) task->trino = &*bound;
   if (const Execute* execute = ExecuteIn(task->statement)) {
     if (auto found = prepared_.Find(caller, group.name, execute->name.text)) task->prepared_text = found->text;
   }
@@ -135,7 +150,7 @@ std::string Executions::Start(const access::Caller& caller, const Submission& su
     earlier = history_.Add(execution);
     if (earlier) return false;
     try {
-      if (execution.writes) history_.Secure(execution);
+      history_.Secure(execution);
       return true;
     } catch (const Error& error) {
       execution.retryable = true;
@@ -171,8 +186,8 @@ Execution Executions::Poll(const access::Caller& caller, const std::string& id) 
 }
 
 void Executions::Stop(const access::Caller& caller, const std::string& id) {
-  Find(caller, "athena:StopQueryExecution", id);
-  queue_->Cancel(id);
+  if (Find(caller, "athena:StopQueryExecution", id).ended_at || queue_->Cancel(id)) return;
+  context_.database.Write([&](db::Transaction& txn) { execution_rows::AskToStop(txn, id); });
 }
 
 catalog::Page<std::string> Executions::List(const access::Caller& caller, const WorkGroupName& group,
@@ -185,7 +200,7 @@ ResultReader Executions::OpenResult(const Execution& execution, ResultReader::Pl
   if (!execution.result_bytes || execution.ended_at.value() + history_.retention().results <= context_.clock.Now()) {
     Fail(Code::kInvalid, "the result of {} is no longer stored", execution.id);
   }
-  return {history_.results(), execution.id, *execution.result_bytes, execution.columns.size(), start};
+  return history_.results().Open(execution, start);
 }
 
 void Executions::DeleteWorkGroup(const access::Caller& caller, const WorkGroupName& group, bool recursive) {

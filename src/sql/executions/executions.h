@@ -7,6 +7,7 @@
 #include "sql/executions/history.h"
 #include "sql/executions/prepared_statements.h"
 #include "sql/executions/result_file.h"
+#include "sql/trino/binding.h"
 
 namespace firn::sql {
 
@@ -20,6 +21,7 @@ struct ExecutionOptions {
   size_t queue_length = 256;
   Millis time_limit = std::chrono::minutes(30);  // From the submission.
   Retention retention;
+  std::vector<trino::Binding> trino;
 };
 
 struct Submission {
@@ -58,6 +60,9 @@ class Executions {
   // Only with `recursive` does it delete one that has prepared statements, named queries or executions.
   void DeleteWorkGroup(const access::Caller& caller, const WorkGroupName& group, bool recursive);
 
+  // Ends those of nodes that have gone.
+  void FailInterrupted() { history_.FailInterrupted(); }
+
   // Refuses new statements, lets the accepted ones go on for a while, and then fails them.
   void Drain(Millis patience);
 
@@ -67,15 +72,18 @@ class Executions {
 
  private:
   std::shared_ptr<Task> Accept(const access::Caller& caller, const WorkGroup& group, const Submission& submission);
+  void StopThoseAsked();
 
   const Services& services_;
   const catalog::Context context_;
   const Millis time_limit_;
+  const std::vector<trino::Binding> trino_;
   WorkGroups workgroups_{context_};
   PreparedStatements prepared_{context_, workgroups_};
   History history_;
   Metrics::Recorder time_statement_;
   std::unique_ptr<TaskQueue> queue_;
+  std::optional<jobs::Chore> stopping_;
 };
 
 }  // namespace firn::sql

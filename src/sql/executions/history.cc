@@ -47,7 +47,8 @@ std::vector<std::string> DueRecords(db::Transaction& txn, const Retention& reten
 
 History::History(const catalog::Context& context, const std::string& folder, const Retention& retention)
     : context_(context),
-      results_(File::EnsureFolder(folder)),
+      shared_(context.database.membership().shared()),
+      results_(context, folder),
       retention_(retention),
       chore_("cannot keep the history of queries", kSweepInterval,
              [this](const std::stop_token& stop) { Tend(stop); }) {
@@ -64,7 +65,10 @@ History::~History() {
 
 // They are held in memory first, so that a server on a full disk still starts.
 void History::FailInterrupted() {
-  for (Execution& execution : context_.database.Read(execution_rows::Unfinished)) {
+  const std::string& node = context_.database.membership().node;
+  for (Execution& execution :
+       context_.database.Read([&](db::Transaction& txn) { return execution_rows::Unfinished(txn, node); })) {
+    if (const std::scoped_lock lock(mutex_); held_.contains(execution.id)) continue;
     if (execution.writes) {
       execution.EndInDoubt(context_.clock.Now(), "the server stopped meanwhile");
     } else {
@@ -84,7 +88,33 @@ std::optional<Execution> History::FindByToken(const std::string& token) {
   return FindByTokenLocked(token);
 }
 
+// It is held first, so that FailInterrupted never takes it for a leftover.
+std::optional<Execution> History::AddAmongNodes(Execution& execution) {
+  execution.node = context_.database.membership().node;
+  const auto hold = [&](bool keeps) {
+    const std::scoped_lock lock(mutex_);
+    held_[execution.id] = {std::make_shared<Execution>(execution), true};
+    if (!keeps) held_.erase(execution.id);
+  };
+  hold(true);
+  try {
+    std::optional<Execution> earlier = context_.database.Write([&](db::Transaction& txn) {
+      auto found = execution.token ? execution_rows::FindByToken(txn, *execution.token) : std::nullopt;
+      execution.serial = Scalar(txn, "SELECT COALESCE(MAX(serial), 0) + 1 FROM executions WHERE workgroup = $1",
+                                {execution.workgroup.Arn()});
+      if (!found) execution_rows::Store(txn, execution);
+      return found;
+    });
+    hold(!earlier);
+    return earlier;
+  } catch (const Error&) {
+    hold(false);
+    throw;
+  }
+}
+
 std::optional<Execution> History::Add(Execution& execution) {
+  if (shared_) return AddAmongNodes(execution);
   const std::scoped_lock lock(mutex_);
   if (execution.token) {
     if (std::optional<Execution> earlier = FindByTokenLocked(*execution.token)) return earlier;
@@ -97,21 +127,28 @@ std::optional<Execution> History::Add(Execution& execution) {
 }
 
 void History::Secure(const Execution& execution) {
+  if (execution.writes && !shared_) Store(execution);
+}
+
+void History::Store(const Execution& execution) {
   context_.database.Write([&](db::Transaction& txn) { execution_rows::Store(txn, execution); });
 }
 
 void History::Update(const Execution& execution) {
   Held held{std::make_shared<Execution>(execution)};
-  if (execution.writes && execution.ended_at) {
+  if ((execution.writes || shared_) && execution.ended_at) {
     try {
-      Secure(execution);
+      Store(execution);
+      held.stored = shared_;
     } catch (const Error& error) {
       // The client is still told the truth, and the next flush tries again.
       Log(LogLevel::kWarning, "cannot record the end of a statement").With("error", error.what());
     }
   }
   const std::scoped_lock lock(mutex_);
-  held_[execution.id] = std::move(held);
+  // Another node may have declared it lost, and all must say the same.
+  held.stored ? void(held_.erase(execution.id)) : void(held_[execution.id] = std::move(held));
+  if (shared_) chore_.Poke();
   if (!execution.ended_at) return;
   unswept_bytes_ += execution.result_bytes.value_or(0);
   ended_.notify_all();
@@ -128,6 +165,13 @@ std::optional<Execution> History::Find(const std::string& id) {
 
 void History::Await(const std::string& id, Millis patience) {
   std::unique_lock lock(mutex_);
+  if (shared_ && !held_.contains(id)) {
+    lock.unlock();
+    constexpr Millis kLookEvery{25};
+    for (; patience > Millis(0) && !Find(id).value_or(Execution()).ended_at; patience -= kLookEvery)
+      std::this_thread::sleep_for(kLookEvery);
+    return;
+  }
   ended_.wait_for(lock, patience, [&] {
     const auto held = held_.find(id);
     return held == held_.end() || held->second.record->ended_at;
@@ -144,7 +188,7 @@ catalog::Page<std::string> History::List(const WorkGroupName& group, const catal
   {
     const std::scoped_lock lock(mutex_);
     for (const auto& [id, held] : held_) {
-      if (!owner.empty() && held.record->owner != owner) continue;
+      if (shared_ || (!owner.empty() && held.record->owner != owner)) continue;
       if (held.record->serial < *before && held.record->workgroup.Arn() == arn) ids[held.record->serial] = id;
     }
   }
@@ -186,7 +230,7 @@ void History::Forget(const WorkGroupName& group, const std::function<void(db::Tr
     along(txn, std::ssize(erased));
     return erased;
   });
-  for (db::Row& id : ids) results_.RemoveTree(id.Text());
+  for (db::Row& id : ids) results_.Remove(id.Text());
 }
 
 void History::Flush() {
@@ -203,8 +247,9 @@ void History::Flush() {
   });
   lock.lock();
   for (const Record& record : records) {
-    Held& held = held_.at(record->id);
-    held.stored = held.record == record;
+    const auto held = held_.find(record->id);
+    if (held == held_.end()) continue;
+    held->second.stored = held->second.record == record;
     if (!record->ended_at) continue;
     if (record->token) ids_by_token_.erase(*record->token);
     held_.erase(record->id);
@@ -218,7 +263,7 @@ void History::Sweep() {
     while (true) {
       const auto ids = context_.database.Read([&](db::Transaction& txn) { return find_due(txn, retention_, now); });
       if (ids.empty()) return;
-      for (const std::string& id : ids) results_.RemoveTree(id);
+      for (const std::string& id : ids) results_.Remove(id);
       context_.database.Write([&](db::Transaction& txn) {
         for (const std::string& id : ids) txn.Execute(statement, {id});
       });
@@ -230,10 +275,10 @@ void History::Sweep() {
 
 // A crash leaves them.
 void History::RemoveStrayResults(const std::stop_token& stop) {
-  for (const FolderEntry& entry : results_.Entries()) {
+  for (const FolderEntry& entry : results_.folder().Entries()) {
     if (stop.stop_requested()) return;
     const std::optional<Execution> execution = Find(entry.name);
-    if (!execution || (execution->ended_at && !execution->result_bytes)) results_.RemoveTree(entry.name);
+    if (!execution || (execution->ended_at && !execution->result_bytes)) results_.Remove(entry.name);
   }
 }
 

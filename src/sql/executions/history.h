@@ -8,6 +8,7 @@
 #include "platform/base/file.h"
 #include "platform/jobs/chore.h"
 #include "sql/executions/execution.h"
+#include "sql/executions/results.h"
 
 namespace firn::sql {
 
@@ -19,17 +20,16 @@ struct Retention {
 };
 
 // The records of executions, and the folder of their results. A statement that writes is recorded on disk before
-// anybody learns of its start or its end. The others are recorded a moment later, so that a query waits for no sync.
-// Thread-safe.
+// anybody learns of its start or its end. The others are recorded a moment later, so that a query waits for no sync,
+// unless other nodes must know of them. Thread-safe.
 class History {
  public:
-  // Fails the executions that the last process left unfinished.
   History(const catalog::Context& context, const std::string& folder, const Retention& retention);
   ~History();
 
   // Gives it a serial, and returns nothing. If its token is known, it returns that execution instead.
   std::optional<Execution> Add(Execution& execution);
-  // Puts an added execution on disk.
+  // Puts an added execution on disk, if it writes.
   void Secure(const Execution& execution);
   void Update(const Execution& execution);
 
@@ -45,11 +45,14 @@ class History {
   // Erases a workgroup's executions, in a transaction that `along` may add to or refuse.
   void Forget(const WorkGroupName& group, const std::function<void(db::Transaction&, int64_t executions)>& along);
 
+  // Fails the executions that this node's last process, or a node that has gone, left unfinished.
+  void FailInterrupted();
+
   // Both also happen by themselves.
   void Flush();
   void Sweep();
 
-  const File& results() const { return results_; }
+  const Results& results() const { return results_; }
   const Retention& retention() const { return retention_; }
 
  private:
@@ -59,13 +62,15 @@ class History {
     bool stored = false;
   };
 
-  void FailInterrupted();
+  std::optional<Execution> AddAmongNodes(Execution& execution);
+  void Store(const Execution& execution);
   void Tend(const std::stop_token& stop);
   void RemoveStrayResults(const std::stop_token& stop);
   std::optional<Execution> FindByTokenLocked(const std::string& token);
 
   catalog::Context context_;
-  const File results_;
+  const bool shared_;
+  const Results results_;
   const Retention retention_;
 
   std::mutex mutex_;

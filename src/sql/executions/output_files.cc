@@ -94,7 +94,7 @@ void PlanOutput(catalog::Catalog& catalog, const access::Caller& caller, Executi
   output.location = path.Uri();
 }
 
-void WriteOutput(catalog::Catalog& catalog, const access::Caller& caller, const File& results, Execution& execution,
+void WriteOutput(catalog::Catalog& catalog, const access::Caller& caller, ResultReader rows, Execution& execution,
                  const std::function<void()>& check) {
   if (!execution.output.location) return;
   const auto put = [&](const std::string& location, Source&& content) {
@@ -104,7 +104,6 @@ void WriteOutput(catalog::Catalog& catalog, const access::Caller& caller, const 
     });
   };
   const std::string& location = *execution.output.location;
-  ResultReader rows(results, execution.id, execution.result_bytes.value_or(0), execution.columns.size(), {});
   if (!execution.update_count) {
     put(location, Lines(Header(execution), std::move(rows), IsCsv(execution) ? AppendCsv : AppendPlain, check));
     return;

@@ -20,7 +20,7 @@ objects::ObjectPath ParseOutputLocation(const std::string& location);
 void PlanOutput(catalog::Catalog& catalog, const access::Caller& caller, Execution& execution);
 
 // Copies the stored result there. `check` is called all along, and may end that by throwing.
-void WriteOutput(catalog::Catalog& catalog, const access::Caller& caller, const File& results, Execution& execution,
+void WriteOutput(catalog::Catalog& catalog, const access::Caller& caller, ResultReader rows, Execution& execution,
                  const std::function<void()>& check);
 
 }  // namespace firn::sql

@@ -53,18 +53,19 @@ void TaskQueue::Work(const std::stop_token& stop) {
   }
 }
 
-void TaskQueue::Cancel(const std::string& id) {
+bool TaskQueue::Cancel(const std::string& id) {
   std::unique_lock lock(mutex_);
   const auto found = tasks_.find(id);
-  if (found == tasks_.end()) return;
+  if (found == tasks_.end()) return false;
   const std::shared_ptr<Task> task = found->second;
   const bool was_waiting = std::erase(waiting_, task) > 0;
   lock.unlock();
   task->cancelled = true;
   task->stop.request_stop();
-  if (!was_waiting) return;
+  if (!was_waiting) return true;
   perform_(*task);
   Release(id);
+  return true;
 }
 
 void TaskQueue::Drain(Millis patience) {

@@ -24,8 +24,8 @@ class TaskQueue {
   // takes the task if that returns true.
   void Submit(const std::shared_ptr<Task>& task, const std::function<bool()>& admit);
 
-  // A waiting task ends at once, and a running one soon.
-  void Cancel(const std::string& id);
+  // A waiting task ends at once, and a running one soon. False if it has no such task.
+  bool Cancel(const std::string& id);
 
   // Returns when all tasks have ended. Those that outlast the patience are stopped.
   void Drain(Millis patience);

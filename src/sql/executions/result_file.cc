@@ -70,21 +70,19 @@ void ResultWriter::WriteBlock() {
   block_.clear();
 }
 
-ResultReader::ResultReader(const File& folder, const std::string& name, int64_t bytes, size_t columns, Place start)
-    : bytes_(static_cast<uint64_t>(bytes)), place_(start), row_(columns) {
-  if (AtEnd()) return;
-  file_ = folder.OpenIfPresent(name, O_RDONLY);
-  Expect(file_ && file_->Status().st_size == bytes);
+ResultReader::ResultReader(std::shared_ptr<const RandomAccess> file, int64_t bytes, size_t columns, Place start)
+    : file_(std::move(file)), bytes_(static_cast<uint64_t>(bytes)), place_(start), row_(columns) {
+  Expect(AtEnd() || (file_ && file_->size() == bytes_));
 }
 
 void ResultReader::ReadBlock() {
   Expect(bytes_ - place_.block > kHeadBytes);
   std::string head(kHeadBytes, 0);
-  file_.value().ReadAt(place_.block, head);
+  file_->ReadAt(place_.block, head);
   const Length length = LengthAt(head, kChecksumBytes);
   Expect(length <= bytes_ - place_.block - kHeadBytes && length <= 2 * kMaxRowBytes);
   block_.resize(length);
-  file_.value().ReadAt(place_.block + kHeadBytes, block_);
+  file_->ReadAt(place_.block + kHeadBytes, block_);
   Expect(head.starts_with(Digest(Algorithm::kCrc32c, block_)));
   loaded_ = place_.block;
 }

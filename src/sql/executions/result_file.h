@@ -45,7 +45,7 @@ class ResultReader {
   };
 
   // This and Next fail with kCorrupt if the file is not as it was written.
-  ResultReader(const File& folder, const std::string& name, int64_t bytes, size_t columns, Place start);
+  ResultReader(std::shared_ptr<const RandomAccess> file, int64_t bytes, size_t columns, Place start);
 
   bool AtEnd() const { return place_.block >= bytes_; }
   // Valid until the next call.
@@ -56,7 +56,7 @@ class ResultReader {
  private:
   void ReadBlock();
 
-  std::optional<File> file_;
+  std::shared_ptr<const RandomAccess> file_;
   uint64_t bytes_;
   Place place_;
   std::string block_;

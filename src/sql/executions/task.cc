@@ -2,10 +2,13 @@
 
 #include "access/audit/trail.h"
 #include "catalog/catalog.h"
+#include "platform/base/json.h"
 #include "platform/base/log.h"
+#include "sql/executions/json_text.h"
 #include "sql/executions/output_files.h"
 #include "sql/executions/text_form.h"
 #include "sql/statements/statements.h"
+#include "sql/trino/client.h"
 
 namespace firn::sql {
 namespace {
@@ -52,7 +55,8 @@ class Performance final : public Workspace, public ResultSink {
     } else {
       execution_.End(ExecutionState::kSucceeded, Now(), remark);
     }
-    if (!execution_.result_bytes) FailureOf([&] { history_.results().RemoveTree(execution_.id); });
+    if (!execution_.result_bytes && is_shared_) FailureOf([&] { history_.results().Remove(execution_.id); });
+    if (!execution_.result_bytes) FailureOf([&] { history_.results().folder().RemoveTree(execution_.id); });
     history_.Update(execution_);
   }
 
@@ -104,11 +108,22 @@ class Performance final : public Workspace, public ResultSink {
                           .stop = task_.stop.get_token(),
                           .deadline = task_.deadline,
                           .max_bytes_scanned = execution_.max_bytes_scanned};
-    report_ = Run(services_, session, task_.statement, *this);
+    const std::optional<trino::Delegation> delegated =
+        task_.trino != nullptr ? trino::Delegate(*task_.trino, services_, session, task_.statement, execution_.query)
+                               : std::nullopt;
+    report_ = delegated ? RunOnTrino(*delegated, session) : Run(services_, session, task_.statement, *this);
     execution_.planning_ms = report_.planning_time.count();
     execution_.bytes_scanned = report_.bytes_scanned;
     execution_.update_count = report_.update_count;
     execution_.tables_read = report_.tables_read;
+  }
+
+  Report RunOnTrino(const trino::Delegation& delegated, const Session& session) {
+    if (!delegated.writes) Begin(delegated.report.columns);
+    return trino::Execute(*task_.trino, delegated, session, [&](const Json& row) {
+      WriteJsonAsText(row, types_, writer_);
+      ++execution_.rows;
+    });
   }
 
   void Deliver() {
@@ -121,9 +136,11 @@ class Performance final : public Workspace, public ResultSink {
       }
     }
     execution_.result_bytes = writer_.Finish();
-    WriteOutput(services_.catalog, task_.caller, history_.results(), execution_, [&] {
+    WriteOutput(services_.catalog, task_.caller, history_.results().Open(execution_), execution_, [&] {
       if (!execution_.writes) CheckTime();
     });
+    is_shared_ = true;
+    history_.results().Share(execution_);
     execution_.output_ms = std::max<int64_t>((Now() - start).count(), 0);
   }
 
@@ -150,9 +167,10 @@ class Performance final : public Workspace, public ResultSink {
   const Services& services_;
   PreparedStatements& prepared_;
   History& history_;
-  ResultWriter writer_{history_.results(), execution_.id, history_.retention().result_bytes / 2};
+  ResultWriter writer_{history_.results().folder(), execution_.id, history_.retention().result_bytes / 2};
   std::vector<Type> types_;
   Report report_;
+  bool is_shared_ = false;  // Its result may be in the store.
 };
 
 }  // namespace

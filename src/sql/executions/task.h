@@ -5,6 +5,7 @@
 #include "sql/executions/history.h"
 #include "sql/executions/prepared_statements.h"
 #include "sql/syntax/statement.h"
+#include "sql/trino/binding.h"
 
 namespace firn::sql {
 
@@ -17,6 +18,7 @@ struct Task {
   Statement statement;
   std::vector<std::string> parameters;
   std::optional<std::string> prepared_text;  // What an EXECUTE named when it was submitted.
+  const trino::Binding* trino = nullptr;     // Of its workgroup.
   std::chrono::steady_clock::time_point deadline;
   std::stop_source stop;
   std::atomic<bool> cancelled = false;  // By a client. Any other stop is the server's.

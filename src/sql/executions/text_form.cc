@@ -60,13 +60,6 @@ void AppendDecimal(std::string& out, const arrow::Decimal128& unscaled, size_t s
   out += digits;
 }
 
-void AppendBytes(std::string& out, std::string_view bytes) {
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (i > 0) out += ' ';
-    Append(out, "{:02x}", static_cast<unsigned char>(bytes[i]));
-  }
-}
-
 void AppendDays(std::string& out, int64_t millis) { out += natives::DayIntervalText(millis); }
 void AppendMonths(std::string& out, int64_t months) { out += natives::MonthIntervalText(months); }
 
@@ -233,6 +226,13 @@ void CheckZones(const Type& type) {
 }
 
 }  // namespace
+
+void AppendBytes(std::string& out, std::string_view bytes) {
+  for (size_t i = 0; i < bytes.size(); ++i) {
+    if (i > 0) out += ' ';
+    Append(out, "{:02x}", static_cast<unsigned char>(bytes[i]));
+  }
+}
 
 ColumnInfo InfoOf(const std::string& name, const Type& type) {
   CheckZones(type);

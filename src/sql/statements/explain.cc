@@ -110,6 +110,8 @@ std::vector<std::string> LinesOf(const Context& context, const Plan& plan) {
   return lines;
 }
 
-void PrintPlan(const Context& context, const Plan& plan) { context.Print("Query Plan", LinesOf(context, plan)); }
+void PrintPlan(const Context& context, const Plan& plan) {
+  if (!context.session.rehearses) context.Print("Query Plan", LinesOf(context, plan));
+}
 
 }  // namespace firn::sql::statements

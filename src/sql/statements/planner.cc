@@ -82,6 +82,7 @@ Planner::Planner(Context& context)
     : context_(context), job_(context.engine, context.session.stop, TimeLeft(context.session)) {}
 
 const catalog::Pin& Planner::Hold(const Name& name, const catalog::TableRecord& record) {
+  context_.report.mentions.push_back({name.at, record.name});
   const auto held = pins_.find(name.parts);
   if (held == pins_.end()) {
     return *newly_held_.emplace_back(&pins_.emplace(name.parts, context_.catalog.pins.Hold(record)).first->second);
@@ -109,12 +110,14 @@ Relation Planner::Resolve(const Name& name, const AsOf& as_of) {
   if (admission.record.kind == catalog::Kind::kTable) return BindTable(admission, name, as_of);
   if (as_of.index() > 0) Refuse("NOT_SUPPORTED", name.at, "'{}' is a view, and has no earlier versions", TextOf(name));
   views_.insert(name.parts);
+  context_.report.is_plain = false;
   return LoadView(context_, name);
 }
 
 Relation Planner::BindSystem(std::optional<SystemTable> table, const Name& name, const AsOf& as_of) {
   if (!table) Refuse("TABLE_NOT_FOUND", name.at, "Table '{}' does not exist", TextOf(name));
   if (as_of.index() > 0) Refuse("NOT_SUPPORTED", name.at, "'{}' has no earlier versions", TextOf(name));
+  context_.report.is_plain = false;
   const std::vector<iceberg::Field> fields = table->schema.fields;
   Relation relation = Bind({fields, std::move(table)}, fields.size());
   for (RelationColumn& column : relation.columns) {
@@ -131,7 +134,10 @@ Relation Planner::BindTable(const Admission& admission, const Name& name, const 
   } catch (const Error& error) {
     Refuse("INVALID_ARGUMENTS", name.at, "{}: {}", TextOf(name), error.what());
   }
-  if (admission.cells || !admission.reads_files) return BindVisible(std::move(binding), admission, name);
+  if (admission.cells || !admission.reads_files) {
+    context_.report.is_plain = false;
+    return BindVisible(std::move(binding), admission, name);
+  }
   binding.fields = binding.metadata.CurrentSchema().fields;
   const size_t visible = binding.fields.size();
   std::ranges::move(HiddenFields(binding.metadata), std::back_inserter(binding.fields));
@@ -181,7 +187,7 @@ Plan Planner::Prepare(const Query& query, const iceberg::Schema* stored_as) {
   for (const TableRead& use : plan.query.reads) {
     const Binding& table = bindings_.at(use.handle);
     plan.reads.push_back(table.cells ? PrepareVisible(use, table) : Read{table});
-    if (table.system || table.cells) continue;
+    if (table.system || table.cells || context_.session.rehearses) continue;
     plan.reads.back().files = job_.Plan(table.pin->table, table.metadata, {table.snapshot, use.filter});
   }
   context_.report.planning_time += std::chrono::round<Millis>(steady_clock::now() - began);

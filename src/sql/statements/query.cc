@@ -8,13 +8,13 @@ namespace firn::sql::statements {
 void Run(Context& context, const Query& query) {
   Planner planner(context);
   const Plan plan = planner.Prepare(query);
-  if (context.explains) return PrintPlan(context, plan);
-
-  std::vector<OutputColumn> columns = plan.query.columns;
+  std::vector<OutputColumn>& columns = context.report.columns = plan.query.columns;
   for (size_t i = 0; i < columns.size(); ++i) {
     if (columns[i].name.empty()) columns[i].name = fmt::format("_col{}", i);
   }
-  context.report.tables_read = planner.TableIds();
+  if (!context.explains || context.session.rehearses) context.report.tables_read = planner.TableIds();
+  if (context.explains) return PrintPlan(context, plan);
+
   const auto rows = planner.Run(plan);
   context.sink.Begin(columns);
   while (const iceberg::Batch batch = rows->Next()) context.sink.Write(batch);

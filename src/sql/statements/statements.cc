@@ -181,6 +181,7 @@ Report Run(const Services& services, const Session& session, const Statement& st
                               .sink = sink,
                               .caller = session.caller,
                               .now = services.catalog.context.clock.Now(),
+                              .explains = session.rehearses,
                               .report = {.kind = KindOf(statement)}};
   context.caller.retry_key.reset();  // It was the request's, and a statement may make several catalog calls.
   try {
@@ -195,6 +196,7 @@ Report Run(const Services& services, const Session& session, const Statement& st
   } catch (const std::exception& error) {
     Fail(Code::kInternal, "GENERIC_INTERNAL_ERROR: {}", error.what());
   }
+  context.report.is_plain = context.report.is_plain && !context.filtered;
   return std::move(context.report);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "access/caller.h"
+#include "catalog/names.h"
 #include "iceberg/data/batches.h"
 #include "sql/queries/translate.h"
 #include "sql/syntax/statement.h"
@@ -57,6 +58,7 @@ struct Session {
   std::stop_token stop;
   std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
   std::optional<int64_t> max_bytes_scanned;
+  bool rehearses = false;  // As EXPLAIN does, it only checks and plans.
 };
 
 // A statement without a result, such as DDL or INSERT, calls neither.
@@ -78,6 +80,12 @@ struct StatementKind {
 // EXECUTE counts as SELECT until it has run.
 StatementKind KindOf(const Statement& statement);
 
+// A table as the statement's own text names it.
+struct Mention {
+  Position at;
+  catalog::TableName table;
+};
+
 struct Report {
   StatementKind kind;                   // For EXECUTE, that of the prepared statement.
   std::optional<int64_t> update_count;  // Of INSERT, UPDATE, DELETE, MERGE and CTAS.
@@ -85,6 +93,9 @@ struct Report {
   std::chrono::milliseconds planning_time{};
   std::vector<std::string> files_written;  // Data files.
   std::vector<std::string> tables_read;    // Their ids, if the result holds their rows.
+  std::vector<OutputColumn> columns;       // Of a query.
+  std::vector<Mention> mentions;
+  bool is_plain = true;  // It uses no view, system table or filter, so any engine would read the same.
 };
 
 // Runs the statement on this thread, with the caller's rights. It makes at most one commit to a table, but for OPTIMIZE

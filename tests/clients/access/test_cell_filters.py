@@ -94,7 +94,7 @@ def test_no_expression_meets_a_hidden_value(server, athena):
         "1 / kind",
         "abs(number)",
         "-number",
-        "number - id",
+        "number - (id % 5 + 1)",
         "CAST(number AS int)",
         "length(chr(number))",
         "IF(word = 'classified', fail(word), 1)",

@@ -129,7 +129,7 @@ TEST_F(AthenaTest, HistoryKeepsTheTokensOfWritesHoweverManyQueriesFollow) {
     clock.Advance(1s);
     Execution execution{.id = id, .workgroup = primary, .token = id, .writes = writes, .submitted_at = clock.Now()};
     history.Add(execution);
-    history.results().Replace(id, "rows");
+    history.results().folder().Replace(id, "rows");
     execution.result_bytes = 4;
     execution.tables_read = {"orders"};
     execution.End(ExecutionState::kSucceeded, clock.Now());
@@ -145,10 +145,10 @@ TEST_F(AthenaTest, HistoryKeepsTheTokensOfWritesHoweverManyQueriesFollow) {
 
   EXPECT_EQ(after(0s), "c b write");
   EXPECT_EQ(history.CountResultsFrom("orders"), 3);
-  EXPECT_EQ(history.results().Entries().size(), 3);
+  EXPECT_EQ(history.results().folder().Entries().size(), 3);
   EXPECT_EQ(after(24h), "c b write");
   EXPECT_EQ(history.CountResultsFrom("orders"), 0);
-  EXPECT_TRUE(history.results().Entries().empty());
+  EXPECT_TRUE(history.results().folder().Entries().empty());
   EXPECT_TRUE(history.FindByToken("write"));
   EXPECT_EQ(after(44 * 24h), "");
 }

@@ -6,11 +6,10 @@
 #include <tuple>
 
 #include "platform/base/encoding.h"
-#include "platform/base/json.h"
-#include "platform/base/json_writer.h"
 #include "platform/base/random.h"
+#include "platform/objects/completion.h"
 #include "platform/objects/local/attributes.h"
-#include "platform/objects/local/completion.h"
+#include "platform/objects/upload_text.h"
 
 namespace firn::objects {
 namespace {
@@ -20,30 +19,6 @@ constexpr size_t kMaxDescriptionBytes = 1 << 20;
 constexpr size_t kIdLength = 44;
 
 bool IsUploadId(const std::string& text) { return text.size() == kIdLength && FromHex(text); }
-
-std::string Describe(const Upload& upload) {
-  JsonWriter out;
-  out.BeginObject().Member("bucket", upload.path.bucket).Member("key", upload.path.key);
-  out.Member("initiated", EpochMillis(upload.initiated)).Member("headers", upload.headers);
-  if (upload.checksum_algorithm) out.Member("algorithm", aws::AlgorithmName(*upload.checksum_algorithm));
-  return out.Member("composite", upload.composite_checksum).EndObject().TakeText();
-}
-
-Upload ReadDescription(const std::string& id, std::string_view text) {
-  const JsonDocument document(text);
-  const Json json = document.root();
-  Upload upload{.id = id,
-                .path = {json.Get<std::string>("bucket"), json.Get<std::string>("key")},
-                .initiated = FromEpochMillis(json.Get<int64_t>("initiated")),
-                .headers = json.Get<StringMap>("headers"),
-                .composite_checksum = json.Get<bool>("composite")};
-  if (const auto name = json.Optional<std::string>("algorithm")) upload.checksum_algorithm = aws::ParseAlgorithm(*name);
-  return upload;
-}
-
-[[noreturn]] void FailAsUnknown(std::string_view id) {
-  Fail(Code::kNoSuchUpload, "there is no open upload {} for this key", Excerpt(id));
-}
 
 void CheckIntact(File file, const PartClaim& part) {
   const FileBytes bytes(std::move(file));
@@ -70,7 +45,7 @@ Upload Uploads::Begin(Upload upload) {
   upload.initiated = clock_.Now();
   upload.id = fmt::format("{:012x}{}{}", EpochMillis(upload.initiated), ToHex(RandomBytes(8)), process_mark_);
   SpoolFile description(spool_);
-  description.file().Write(Describe(upload));
+  description.file().Write(PrintUpload(upload));
   root_.MakeFolder(upload.id);
   description.MoveTo(FolderOf(upload), kDescription);
   return upload;
@@ -82,7 +57,7 @@ std::optional<Upload> Uploads::Find(const std::string& id) const {
   if (!file) return std::nullopt;
   const std::string text = ReadAll(FileBytes(std::move(*file)), kMaxDescriptionBytes);
   try {
-    return ReadDescription(id, text);
+    return ReadUpload(id, text);
   } catch (const Error&) {
     return std::nullopt;  // Torn by a power cut: the client has to begin again.
   }
@@ -90,13 +65,13 @@ std::optional<Upload> Uploads::Find(const std::string& id) const {
 
 Upload Uploads::Get(const ObjectPath& path, const std::string& id) const {
   std::optional<Upload> upload = Find(id);
-  if (!upload || upload->path != path) FailAsUnknown(id);
+  if (!upload || upload->path != path) FailAsUnknownUpload(id);
   return std::move(*upload);
 }
 
 File Uploads::FolderOf(const Upload& upload) const {
   std::optional<File> folder = root_.OpenIfPresent(upload.id, O_DIRECTORY);
-  if (!folder) FailAsUnknown(upload.id);
+  if (!folder) FailAsUnknownUpload(upload.id);
   return std::move(*folder);
 }
 
@@ -139,7 +114,7 @@ ObjectInfo Uploads::Complete(const ObjectPath& path, const std::string& id, cons
   const auto lock = upload_locks_.Lock(id);
   if (const std::optional<Object> made = tree_.Open(path); made && !id.empty() && made->info.upload_id == id) {
     if (const std::optional<Upload> left_over = Find(id)) Remove(*left_over);
-    if (made->info.etag != MultipartEtag(completion.parts)) FailAsUnknown(id);
+    if (made->info.etag != MultipartEtag(completion.parts)) FailAsUnknownUpload(id);
     return made->info;
   }
   const Upload upload = Get(path, id);

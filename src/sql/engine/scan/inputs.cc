@@ -125,6 +125,16 @@ std::string ReadInputs(const std::vector<std::string>& names, size_t columns) {
   return text + ")";
 }
 
+// A linked copy takes its room until the job ends, even once the cache has let it go.
+std::shared_ptr<const RandomAccess> Inputs::Localize(std::shared_ptr<const RandomAccess> bytes) {
+  if (bytes->descriptor() >= 0 || copied_bytes_ + bytes->size() > lease_.options().spill_bytes) return bytes;
+  lease_.Check();
+  std::shared_ptr<const RandomAccess> copy = bytes->LocalCopy();
+  if (!copy) return bytes;
+  copied_bytes_ += copy->size();
+  return copy;
+}
+
 std::optional<std::string> Inputs::Link(const std::string& location, const RandomAccess& bytes) {
   struct stat file{};
   if (bytes.descriptor() < 0 || fstat(bytes.descriptor(), &file) != 0) return std::nullopt;

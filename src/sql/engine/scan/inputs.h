@@ -23,6 +23,10 @@ class Inputs {
 
   explicit Inputs(Lease& lease) : lease_(lease) {}
 
+  // A local copy of a remote file, if that is worth it and the job has room to keep it. Otherwise the file itself.
+  // Thread-safe.
+  std::shared_ptr<const RandomAccess> Localize(std::shared_ptr<const RandomAccess> bytes);
+
   // Gives it the very file, by a hard link, which holds even if tiering moves the object. The name is the same for as
   // long as the bytes are, so that workers can cache footers. Nothing if the file is not on this file system.
   std::optional<std::string> Link(const std::string& location, const RandomAccess& bytes);
@@ -39,6 +43,7 @@ class Inputs {
   Lease& lease_;
   StringMap locations_;  // By name.
   std::atomic<uint64_t> written_bytes_ = 0;
+  std::atomic<uint64_t> copied_bytes_ = 0;
 };
 
 }  // namespace firn::sql

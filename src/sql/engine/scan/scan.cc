@@ -10,6 +10,7 @@
 #include "iceberg/data/read/file_scan.h"
 #include "iceberg/data/read/reserved_columns.h"
 #include "iceberg/data/read/shared_scan.h"
+#include "platform/base/parallel.h"
 #include "sql/engine/scan/columns.h"
 #include "sql/types/forms.h"
 
@@ -48,9 +49,12 @@ class Scanner {
 
   PreparedScan Prepare() {
     std::vector<const FileTask*> indirect;
-    for (const FileTask& task : request_.tasks) {
+    std::vector<std::shared_ptr<const RandomAccess>> opened;
+    for (size_t i = 0; i < request_.tasks.size(); ++i) {
+      const FileTask& task = request_.tasks[i];
       lease_.Check();
-      const std::optional<int64_t> linked_bytes = Link(task);
+      if (i % kFilesAtOnce == 0) opened = OpenFrom(i);
+      const std::optional<int64_t> linked_bytes = Link(task, opened[i % kFilesAtOnce]);
       if (!linked_bytes) indirect.push_back(&task);
       const int64_t bytes = linked_bytes.value_or(task.data.file.size_bytes);
       context_.catalog.objects.ReportRead(request_.table, task.data.file.path, static_cast<uint64_t>(bytes));
@@ -68,12 +72,26 @@ class Scanner {
   }
 
  private:
+  static constexpr size_t kFilesAtOnce = 64;
+
+  // Null for those that are not Parquet.
+  std::vector<std::shared_ptr<const RandomAccess>> OpenFrom(size_t first) {
+    constexpr size_t kRemoteThreads = 8;
+    std::vector<std::shared_ptr<const RandomAccess>> opened(std::min(kFilesAtOnce, request_.tasks.size() - first));
+    const auto open = [&](size_t i) {
+      const iceberg::DataFile& file = request_.tasks[first + i].data.file;
+      if (file.format != iceberg::FileFormat::kParquet) return;
+      iceberg::RefuseIfEncrypted(file);
+      opened[i] = inputs_.Localize(files_.Open(file.path));
+    };
+    ParallelFor(opened.size(), open, context_.catalog.context.store_is_remote ? kRemoteThreads : 1);
+    return opened;
+  }
+
   // Puts the file in a group, and gives the bytes that will be read. Nothing if DuckDB should not read it.
-  std::optional<int64_t> Link(const FileTask& task) {
+  std::optional<int64_t> Link(const FileTask& task, const std::shared_ptr<const RandomAccess>& bytes) {
     const iceberg::DataFile& file = task.data.file;
-    if (file.format != iceberg::FileFormat::kParquet) return std::nullopt;
-    iceberg::RefuseIfEncrypted(file);
-    const std::shared_ptr<const RandomAccess> bytes = files_.Open(file.path);
+    if (!bytes) return std::nullopt;
     const std::optional<std::string> name = inputs_.Link(file.path, *bytes);
     if (!name) return std::nullopt;
     const std::shared_ptr<const Footer> footer = context_.footers.Of(*name, bytes);

@@ -115,6 +115,17 @@ void SendRows(duckdb_connection connection, const std::string& text, const Chann
   }
 }
 
+// While rows stream, DuckDB may report only that one of its threads has stopped the others. Running the query again
+// without a stream gives that thread's failure.
+std::string CauseOf(const Error& error, duckdb_connection connection, const std::string& text) {
+  try {
+    if (std::string_view(error.what()).starts_with("INTERRUPT")) Query().Start(connection, "EXPLAIN ANALYZE " + text);
+  } catch (const Error& cause) {
+    return cause.what();
+  }
+  return error.what();
+}
+
 }  // namespace
 
 void Answer(duckdb_connection connection, const std::string& query, const Channel& channel) {
@@ -122,7 +133,7 @@ void Answer(duckdb_connection connection, const std::string& query, const Channe
     SendRows(connection, query, channel);
     channel.Send(MessageKind::kEnd, {});
   } catch (const Error& error) {
-    channel.Send(MessageKind::kError, error.what());
+    channel.Send(MessageKind::kError, CauseOf(error, connection, query));
   }
 }
 

@@ -1,4 +1,4 @@
-#include "platform/objects/local/completion.h"
+#include "platform/objects/completion.h"
 
 #include <algorithm>
 
