@@ -11,6 +11,7 @@ class Unit:
 
 PER_SECOND = Unit("/s", higher_is_better=True)
 MB_PER_SECOND = Unit("MB/s", higher_is_better=True)
+REQUESTS = Unit("requests", higher_is_better=False)
 SECONDS = Unit("s", higher_is_better=False)
 MILLISECONDS = Unit("ms", higher_is_better=False)
 MEGABYTES = Unit("MB", higher_is_better=False)

@@ -27,8 +27,8 @@ class Run:
     def size(self, full: int, quick: int) -> int:
         return quick if self.quick else full
 
-    def firn(self, *flags: str) -> AbstractContextManager[Server]:
-        return Firn(self.firn_binary, *flags).running(self.scratch)
+    def firn(self, *flags: str, **variables: str) -> AbstractContextManager[Server]:
+        return Firn(self.firn_binary, *flags, **variables).running(self.scratch)
 
     def seaweedfs(self) -> AbstractContextManager[Server]:
         return SeaweedFs().running(self.scratch)

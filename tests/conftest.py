@@ -3,9 +3,20 @@ import uuid
 
 import pytest
 
+from bench.servers.postgres import Postgres
 from support.athena import Athena
+from support.backends import Backends, Store
 from support.loading import Loader
 from support.server import REGION, Server
+
+
+def pytest_addoption(parser):
+    parser.addoption("--backends", action="store_true", help="give every server PostgreSQL and an S3 store")
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("backends") and item.get_closest_marker("embedded"):
+        pytest.skip("it is about the data folder, or the store on local disk")
 
 
 def pytest_configure():
@@ -24,6 +35,24 @@ def pytest_configure():
         AWS_PAGER="",
         NO_PROXY="*",
     )
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    with Postgres(tmp_path_factory.mktemp("postgres"), "fsync=off", "max_connections=200") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def backends(postgres, tmp_path_factory):
+    with Store(tmp_path_factory.mktemp("store")) as store:
+        yield Backends(postgres, store)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _chosen_backends(request):
+    if request.config.getoption("backends"):
+        Server.backends = request.getfixturevalue("backends")
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,8 @@ from typing import Protocol
 from bench.figures import Figure
 from bench.rows import (
     access,
+    cluster,
+    cluster_scale,
     commit,
     compact,
     copy_groups,
@@ -49,6 +51,8 @@ ROWS: dict[str, Row] = {
     "replication": replication,
     "postgres": postgres,
     "firehose": firehose,
+    "cluster": cluster,
+    "cluster_scale": cluster_scale,
     "sort": sort,
 }
-ONLY_ON_REQUEST = ("sort",)  # They take minutes, and many gigabytes of disk.
+ONLY_ON_REQUEST = ("sort", "cluster_scale")  # They take minutes, or many gigabytes of disk.

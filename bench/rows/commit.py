@@ -17,12 +17,12 @@ SUMMARY = f"add-snapshot commits over Iceberg REST, {CLIENTS} clients on {CLIENT
 def measure(run: Run) -> list[Figure]:
     # A fixed count, not a fixed time: commits cost more as a history grows, so both servers must reach the same length.
     commits_per_table = run.size(full=200, quick=25)
-    firn, peer = run.on_firn_and_seaweedfs(lambda server: _commit_rate(server, commits_per_table))
+    firn, peer = run.on_firn_and_seaweedfs(lambda server: commit_rate(server, commits_per_table))
     label = f"commits, {CLIENTS} tables x {commits_per_table}"
     return [Figure(label, PER_SECOND, firn, peer, SeaweedFs.name, RatioAtLeast(10))]
 
 
-def _commit_rate(server: Server, commits_per_table: int) -> Reading:
+def commit_rate(server: Server, commits_per_table: int) -> Reading:
     catalog = Catalog(server)
     tables = [AppendedTable(catalog, f"sales_{number}") for number in range(CLIENTS)]
     scripts = [[table.next_append() for _ in range(commits_per_table)] for table in tables]

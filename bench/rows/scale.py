@@ -35,37 +35,44 @@ class FilledCatalog:
 
     def __init__(self, server: Server, tables: int) -> None:
         self._catalog = catalog = Catalog(server)
-        self._names = [f"table_{number:05}" for number in range(tables)]
+        self._names = [f"table_{number:06}" for number in range(tables)]
         shares = [self._names[client::CREATING_CLIENTS] for client in range(CREATING_CLIENTS)]
         run_clients(catalog.iceberg_port, [map(catalog.create_request, share) for share in shares])
-        self._pages = self._walk_pages()
+        self._tokens = self._walk_pages()
 
     def first_page(self, samples: int) -> Series:
-        return Series(self._catalog.s3tables_port, [self._pages[0]] * samples)
+        return Series(self._catalog.s3tables_port, [self._catalog.list_request(PAGE_SIZE)] * samples)
 
     def middle_page(self, samples: int) -> Series:
-        return Series(self._catalog.s3tables_port, [self._pages[len(self._pages) // 2]] * samples)
+        request = self._catalog.list_request(PAGE_SIZE, self._tokens[len(self._tokens) // 2])
+        return Series(self._catalog.s3tables_port, [request] * samples)
 
     def loads(self, samples: int) -> Series:
         """Spread over all the tables, so that a cache of a few cannot hide the size of the catalog."""
         names = random.Random(0).choices(self._names, k=samples)
         return Series(self._catalog.iceberg_port, [self._catalog.load_request(name) for name in names])
 
+    def commits(self, samples: int) -> Series:
+        """To the tables that `loads` takes."""
+        names = random.Random(0).choices(self._names, k=samples)
+        update = [{"action": "set-properties", "updates": {"touched": "yes"}}]
+        return Series(self._catalog.iceberg_port, [self._catalog.commit_request(name, [], update) for name in names])
+
     def check_loads(self) -> None:
         names = self._names[:: len(self._names) // FEW_TABLES]
         table_ids = {self._catalog.load(name)["table-uuid"] for name in names}
         check_equal("distinct tables among those loaded", len(table_ids), len(names))
 
-    def _walk_pages(self) -> list[Request]:
-        """Returns the request for each page, having checked the names on it."""
-        requests = []
+    def _walk_pages(self) -> list[str | None]:
+        """Returns the token for each page, having checked the names on it."""
+        tokens = []
         page: Json = {}
         for offset in range(0, len(self._names), PAGE_SIZE):
-            requests.append(self._catalog.list_request(PAGE_SIZE, page.get("continuationToken")))
-            page = call(self._catalog.s3tables_port, requests[-1])
+            tokens.append(page.get("continuationToken"))
+            page = call(self._catalog.s3tables_port, self._catalog.list_request(PAGE_SIZE, tokens[-1]))
             listed = [table["name"] for table in page["tables"]]
             check_equal(f"tables listed from position {offset}", listed, self._names[offset : offset + PAGE_SIZE])
-        return requests
+        return tokens
 
 
 def measure(run: Run) -> list[Figure]:
@@ -78,9 +85,9 @@ def measure(run: Run) -> list[Figure]:
         time.sleep(SETTLE_SECONDS)
         # The small catalog has a single page, which is the baseline for both of the large one's.
         latencies = {
-            "first page": _alternate(large.first_page(samples), small.first_page(samples)),
-            "middle page": _alternate(large.middle_page(samples), small.first_page(samples)),
-            "loadTable": _alternate(large.loads(samples), small.loads(samples)),
+            "first page": alternate(large.first_page(samples), small.first_page(samples)),
+            "middle page": alternate(large.middle_page(samples), small.first_page(samples)),
+            "loadTable": alternate(large.loads(samples), small.loads(samples)),
         }
         large.check_loads()
         small.check_loads()
@@ -90,7 +97,7 @@ def measure(run: Run) -> list[Figure]:
     ]
 
 
-def _alternate(one: Series, other: Series) -> tuple[Reading, Reading]:
+def alternate(one: Series, other: Series) -> tuple[Reading, Reading]:
     """Median milliseconds of two servers that take turns, so that the machine's noise falls on both alike."""
     with Connection(one.port) as to_one, Connection(other.port) as to_other:
         turns = [

@@ -12,18 +12,18 @@ from bench.servers.server import Server, free_ports
 class Firn(Server):
     name = "Firn"
 
-    def __init__(self, binary: Path, *flags: str) -> None:
+    def __init__(self, binary: Path, *flags: str, **settings: str) -> None:
         if not binary.is_file():
             raise BenchError(f"{binary} does not exist; ./dev build makes it")
         self._binary = binary.resolve()
-        self._flags = flags
+        self._flags, self._settings = flags, settings
         self.port = self.iceberg_port = free_ports(1)[0]
 
     def command(self) -> list[str]:
         return [str(self._binary), "serve", "--data", "data", "--listen", f"{HOST}:{self.port}", *self._flags]
 
     def environment(self) -> dict[str, str]:
-        variables = super().environment()
+        variables = super().environment() | self._settings
         for use in ("ROOT", "PEER"):
             variables |= {
                 f"FIRN_{use}_ACCESS_KEY_ID": ACCESS_KEY_ID,

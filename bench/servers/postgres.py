@@ -6,6 +6,7 @@ import subprocess
 import time
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import quote
 
 import psycopg
 
@@ -60,6 +61,12 @@ class Postgres:
         return psycopg.connect(
             host=HOST, port=self.port, user=USER, password=PASSWORD, dbname=database, autocommit=True
         )
+
+    def new_database(self, name: str) -> str:
+        """Returns its URL."""
+        with self.connect() as session:
+            session.execute(f"CREATE DATABASE {name}")
+        return f"postgresql://{USER}:{quote(PASSWORD, safe='')}@{self.address}/{name}"
 
     def connection_input(self, database: str) -> dict[str, Any]:
         """For Glue's CreateConnection. The connection has the database's name."""

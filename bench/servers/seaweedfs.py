@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from bench.client.signing import HOST
+from bench.client.signing import ACCESS_KEY_ID, HOST, SECRET_ACCESS_KEY
 from bench.errors import BenchError
 from bench.servers.server import Server, free_ports
 
@@ -55,6 +55,15 @@ class SeaweedFs(Server):
             "-s3",
             *(f"-{flag}={port}" for flag, port in self._ports.items()),
         ]
+
+    def firn_settings(self, prefix: str) -> dict[str, str]:
+        """The variables with which Firn keeps its objects under that prefix of the bucket `store`."""
+        return {
+            "FIRN_STORAGE": f"s3://store/{prefix}",
+            "FIRN_STORAGE_ENDPOINT": f"http://{HOST}:{self.port}",
+            "FIRN_STORAGE_ACCESS_KEY_ID": ACCESS_KEY_ID,
+            "FIRN_STORAGE_SECRET_ACCESS_KEY": SECRET_ACCESS_KEY,
+        }
 
     def iceberg_root(self, bucket: str, bucket_arn: str) -> str:
         """Its /v1/config gives no prefix, but it takes a bucket's name as one."""

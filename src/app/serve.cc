@@ -192,6 +192,10 @@ void Serve(const Config& settings, const std::function<void(const std::string& u
   metrics.Collector([&] { return replication.Scrape(); });
   metrics.Collector([&] { return CountJobs(*database, clock.Now()); });
   metrics.Collector([&] { return storage.Scrape(); });
+  if (const objects::S3Store* remote = stores.remote()) {
+    metrics.Gauge("firn_store_requests_total", "Requests sent to the object store.",
+                  [remote] { return static_cast<double>(remote->remote().requests()); });
+  }
   const std::unique_ptr<access::AuditLog> audit_log = OpenAuditLog(config, clock, metrics);
   sql::Engine engine(catalog, {.scratch = config.data + "/scratch",
                                .memory_bytes = config.query_memory_bytes,

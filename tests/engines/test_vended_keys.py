@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.access import allow, make_user, set_rights, unique
+from support.access import ROOT, allow, make_user, set_rights, unique
+from support.backends import Cluster
 from support.engines import duckdb
 from support.engines.recipes import recipe
 from support.engines.table import on
@@ -35,16 +36,41 @@ def work_as(firn, arn, user, sql, create):
     assert scan_ids(firn.catalog(arn).load_table("shop.t")) == [1, 3]
 
 
-@on("spark")
-def test_spark_uses_and_renews_vended_keys(engine, firn):
-    arn, user, name = Rest.in_new_bucket(firn).arn, make_user(firn, allow("s3tables:*")), unique("c").replace("-", "_")
+def connect_spark(engine, firn, arn, user, delegation):
+    """Returns the name of a new catalog."""
+    name = unique("c").replace("-", "_")
     usual = [
         line for line in recipe("Spark", firn, arn).splitlines() if ".catalog.lake" in line and "lake.rest." not in line
     ]
     for line in usual + recipe("Spark with vended keys", firn, arn, user.keys).splitlines():
-        engine.session.conf.set(*line.replace("catalog.lake", f"catalog.{name}").split("=", 1))
+        setting = line.replace("catalog.lake", f"catalog.{name}").replace("vended-credentials", delegation)
+        engine.session.conf.set(*setting.split("=", 1))
+    return name
+
+
+@on("spark")
+def test_spark_uses_and_renews_vended_keys(engine, firn):
+    arn, user = Rest.in_new_bucket(firn).arn, make_user(firn, allow("s3tables:*"))
+    name = connect_spark(engine, firn, arn, user, "vended-credentials")
     work_as(firn, arn, user, engine.sql, f"{name}.shop.t USING iceberg")
     assert {line["status"] for line in firn.log() if line.get("operation") == "loadCredentials"} == {200}
+
+
+@on("spark")
+def test_spark_moves_data_straight_to_the_store_by_remote_signing(engine, backends, tmp_path):
+    with Cluster(backends, tmp_path) as cluster:
+        firn = cluster.node()
+        arn = Rest.in_new_bucket(firn).arn
+        name = connect_spark(engine, firn, arn, ROOT, "remote-signing")
+        table = f"{name}.shop.t"
+        # Parts of the least size, so that this file has two.
+        engine.session.conf.set(f"spark.sql.catalog.{name}.s3.multipart.part-size-bytes", 5 << 20)
+        engine.sql(f"CREATE TABLE {table} USING iceberg AS SELECT id, uuid() AS pad FROM range(450000)")
+        engine.sql(f"DELETE FROM {table} WHERE id >= 3")
+        assert engine.sql(f"SELECT sum(id) AS total FROM {table}") == [{"total": 3}]
+        through_firn = {line["operation"] for line in firn.log() if line.get("protocol") == "s3"}
+        assert through_firn == {"CreateMultipartUpload", "CompleteMultipartUpload"}
+        assert scan_ids(firn.catalog(arn).load_table("shop.t")) == [0, 1, 2]
 
 
 def test_duckdb_uses_vended_keys(firn, tmp_path):

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import boto3
+import pytest
 from botocore.config import Config
 from pyiceberg.catalog.glue import GlueCatalog
 from pyiceberg.catalog.rest import RestCatalog
@@ -24,6 +25,8 @@ ROOT_KEY_VARIABLES = {"FIRN_ROOT_ACCESS_KEY_ID": KEY_ID, "FIRN_ROOT_SECRET_ACCES
 class Server:
     """`firn serve` on a free port, which it keeps through restarts. Its log goes to a file in `folder`."""
 
+    backends = None  # Those of pytest's option --backends.
+
     def __init__(self, folder, *flags, variables=ROOT_KEY_VARIABLES, **popen_options):
         self.data = Path(folder) / "data"
         self.log_file = Path(folder) / "server.log"
@@ -37,6 +40,8 @@ class Server:
         command = [BINARY, "serve", "--data", self.data, "--listen", f"127.0.0.1:{self.port}", *self.flags]
         # Most tests count files and snapshots. A flag wins over this.
         variables = {"FIRN_AUTOMATIC_MAINTENANCE": "false"} | self.variables
+        if self.backends:
+            variables = self.backends.variables_for(self.data) | variables
         with self.log_file.open("ab") as log:
             self.process = subprocess.Popen(
                 command, env=os.environ | variables, stdout=subprocess.PIPE, stderr=log, **self.popen_options
@@ -69,6 +74,8 @@ class Server:
 
     def change_database(self, script):
         """In its own process, because SQLite needs a newer C++ library than the one that PyArrow has loaded here."""
+        if self.backends:
+            pytest.skip("it changes SQLite's file")
         program = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=60).executescript(sys.argv[2])"
         subprocess.run([sys.executable, "-c", program, self.data / "firn.db", script], check=True)
 

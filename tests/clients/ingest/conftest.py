@@ -4,15 +4,8 @@ import boto3
 import pytest
 from moto.server import ThreadedMotoServer
 
-from bench.servers.postgres import Postgres
 from support.ingest import GLUE, Delivery, Target, server_reading
 from support.server import REGION
-
-
-@pytest.fixture(scope="session")
-def postgres(tmp_path_factory):
-    with Postgres(tmp_path_factory.mktemp("postgres"), "fsync=off") as running:
-        yield running
 
 
 @pytest.fixture(scope="session")
@@ -55,8 +48,7 @@ class Database:
     def __init__(self, postgres, glue):
         self.postgres, self.name = postgres, f"shop_{uuid.uuid4().hex}"
         self.arn = f"{GLUE}:connection/{self.name}"
-        with postgres.connect() as session:
-            session.execute(f"CREATE DATABASE {self.name}")
+        postgres.new_database(self.name)
         glue.create_connection(ConnectionInput=postgres.connection_input(self.name))
         self.session = postgres.connect(self.name)
 

@@ -10,6 +10,7 @@ LOAD = "GetTableMetadataLocation GetTableData"
 COMMIT = "UpdateTableMetadataLocation PutTableData GetTableData"
 REGISTER = f"{CREATE} s3:GetObject s3:PutObject"
 CHANGE = change(set_properties(a="b"))
+SIGNED = {"method": "GET", "uri": "http://127.0.0.1:1/$warehouse/file", "region": "any", "headers": {}}
 NEW = identifier("$new", "$space")
 
 # In the default catalog, the actions are Glue's and S3's.
@@ -28,6 +29,7 @@ ROWS = [
     op("tableExists", "GetTable", f"HEAD {TABLE}"),
     op("loadTable", LOAD, f"GET {TABLE}"),
     op("loadCredentials", LOAD, f"GET {TABLE}/credentials"),
+    op("signRequest", LOAD, f"POST {TABLE}/sign", SIGNED, changes=False),
     op(
         "loadCredentials",
         "PutTableData",

@@ -3,7 +3,7 @@
 #include "access/iam/schema.h"
 #include "access/vault.h"
 #include "platform/db/migrate.h"
-#include "platform/db/sqlite.h"
+#include "support/backends.h"
 #include "support/helpers.h"
 
 namespace firn::access {
@@ -38,7 +38,7 @@ class PassingToReplication final : public Authorizer {
 
 TEST(PassRole, NeedsTheRightAndAnExistingRoleOfTheCallersAccount) {
   const testing::TempFolder folder;
-  const auto database = db::OpenSqlite(folder.path() + "/db");
+  const auto database = testing::OpenDatabase(folder.path() + "/db");
   db::Migrate(*database, std::array{iam::kSchema});
   const iam::Entity role{iam::EntityKind::kRole, "AROA1", "123456789012", "/service/", "copier"};
   database->Write([&](db::Transaction& txn) { InsertEntity(txn, role); });

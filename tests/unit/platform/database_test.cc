@@ -2,7 +2,7 @@
 #include <thread>
 
 #include "platform/db/migrate.h"
-#include "platform/db/sqlite.h"
+#include "support/backends.h"
 #include "support/helpers.h"
 
 namespace firn::db {
@@ -18,7 +18,7 @@ class DatabaseContract : public ::testing::Test {
   }
 
   testing::TempFolder folder;
-  std::unique_ptr<Database> database = OpenSqlite(folder.path() + "/db");
+  std::unique_ptr<Database> database = testing::OpenDatabase(folder.path() + "/db");
 };
 
 TEST_F(DatabaseContract, MigrationsKeepRowsAndANewerDatabaseIsRefused) {
@@ -68,7 +68,55 @@ TEST_F(DatabaseContract, WritesThatShareASyncSucceedAndFailAlone) {
   EXPECT_TRUE(database->Read([](Transaction& txn) { return txn.Query("SELECT n FROM t WHERE n % 2 = 1"); }).empty());
 }
 
+TEST_F(DatabaseContract, TextHoldsAnyBytesAndSortsByThem) {
+  Migrate(*database, kMigrations);
+  const std::vector<std::string> sorted = {"", std::string("\0a", 2), "B", "a", "a\\", "\xC3\xA9", "\xFF"};
+  database->Write([&](Transaction& txn) {
+    for (int64_t n = -30'000; const std::string& note : sorted) txn.Execute("INSERT INTO t VALUES ($1, $2)", {--n, note});
+  });
+  database->Read([&](Transaction& txn) {
+    std::vector<std::string> notes;
+    for (Row& row : txn.Query("SELECT note FROM t ORDER BY note")) notes.push_back(row.Text());
+    EXPECT_EQ(notes, sorted);
+    EXPECT_EQ(txn.Query("SELECT SUM(n) FROM t").at(0).Integer(), -210'028);
+    EXPECT_EQ(txn.Query("SELECT SUM(n - n + 10000000000) FROM t").at(0).Integer(), 70'000'000'000);
+  });
+}
+
+TEST_F(DatabaseContract, ALockKeepsOutThreadsAndNodes) {
+  Migrate(*database, kMigrations);
+  const auto second = database->membership().shared() ? testing::OpenDatabase(folder.path() + "/db", "second") : nullptr;
+  const auto add_next = [](Database* node) {
+    for (int turn = 0; turn < 25; ++turn) {
+      const auto lock = node->Lock("count");
+      const int64_t count = node->Read([](Transaction& txn) { return std::ssize(txn.Query("SELECT n FROM t")); });
+      node->Write([&](Transaction& txn) { txn.Execute("INSERT INTO t (n) VALUES ($1) ON CONFLICT DO NOTHING", {count}); });
+    }
+  };
+  {
+    std::array<std::jthread, 4> threads;
+    for (size_t i = 0; i < threads.size(); ++i) threads[i] = std::jthread(add_next, i < 2 && second ? second.get() : database.get());
+  }
+  EXPECT_EQ(Count(), 100);
+}
+
+TEST_F(DatabaseContract, NoWriteLandsUnderALockThatWasLost) {
+  if (!database->membership().shared()) GTEST_SKIP() << "a process that is alone loses no lock";
+  Migrate(*database, kMigrations);
+  const auto insert = [&] { database->Write([](Transaction& txn) { txn.Execute("INSERT INTO t (n) VALUES (1)"); }); };
+  KeyedMutex::Guard lock = database->Lock("key");
+  database->Read([](Transaction& txn) {
+    txn.Query("SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory' AND "
+              "database = (SELECT oid FROM pg_database WHERE datname = current_database())");
+  });
+  EXPECT_FAILS(insert(), kBusy, "lost");
+  lock.reset();
+  insert();
+  EXPECT_EQ(Count(), 1);
+}
+
 TEST_F(DatabaseContract, AFullDatabaseRefusesTheWriteAndGoesOn) {
+  if (database->membership().shared()) GTEST_SKIP() << "only SQLite can be given a size";
   Migrate(*database, kMigrations);
   database->Write([](Transaction& txn) { txn.Execute("PRAGMA max_page_count = 20"); });
   const auto insert = [&](int n, size_t bytes) {

@@ -2,8 +2,8 @@
 #include <future>
 
 #include "platform/db/migrate.h"
-#include "platform/db/sqlite.h"
 #include "platform/jobs/runner.h"
+#include "support/backends.h"
 #include "support/helpers.h"
 
 namespace firn::jobs {
@@ -26,7 +26,7 @@ struct Jobs : ::testing::Test {
 
   testing::TempFolder folder;
   testing::ManualClock clock;
-  std::unique_ptr<db::Database> database = db::OpenSqlite(folder.path() + "/db");
+  std::unique_ptr<db::Database> database = testing::OpenDatabase(folder.path() + "/db");
   const Job job{"sweep", "a"};
 };
 

@@ -1,8 +1,15 @@
+#include <fcntl.h>
+
 #include <fstream>
 #include <map>
+#include <set>
 
 #include "platform/objects/local/store.h"
 #include "platform/objects/tiered/store.h"
+#include "platform/db/migrate.h"
+#include "platform/objects/s3/store.h"
+#include "platform/objects/s3/upload_rows.h"
+#include "support/backends.h"
 #include "support/helpers.h"
 
 namespace firn::objects {
@@ -10,7 +17,9 @@ namespace {
 
 using Model = std::map<std::string, std::string>;
 
-enum class Backend { kLocal, kTiered };
+constexpr uint64_t kCacheBytes = 8 << 20;
+
+enum class Backend { kLocal, kTiered, kRemote };
 
 class StoreContract : public ::testing::TestWithParam<Backend> {
  protected:
@@ -18,9 +27,16 @@ class StoreContract : public ::testing::TestWithParam<Backend> {
 
   void Restart() {
     tiered.reset();
-    hot = OpenLocalStore(folder.path(), clock);
+    hot = GetParam() == Backend::kRemote ? OpenRemote() : OpenLocalStore(folder.path(), clock);
     store = hot.get();
     if (GetParam() == Backend::kTiered) store = &tiered.emplace(*hot, *cold);
+  }
+
+  std::unique_ptr<ObjectStore> OpenRemote() {
+    db::Migrate(*database, std::array{upload_rows::kSchema});
+    const aws::Credentials key{testing::Variable("FIRN_TEST_STORAGE_KEY"), testing::Variable("FIRN_TEST_STORAGE_SECRET")};
+    const RemoteOptions remote{{"store", prefix}, testing::StoreEndpoint(), "", {key, "", "us-east-1"}};
+    return std::make_unique<S3Store>(S3Options{remote, folder.path(), kCacheBytes, kMinPartBytes}, *database, clock);
   }
 
   // Sends the object to the other tier, if the store has two.
@@ -61,14 +77,29 @@ class StoreContract : public ::testing::TestWithParam<Backend> {
 
   testing::TempFolder folder;
   testing::ManualClock clock;
+  const std::string prefix = NewUuid();
+  std::unique_ptr<db::Database> database = testing::OpenDatabase(folder.path() + "/db");
   std::unique_ptr<ObjectStore> hot;
   std::unique_ptr<ObjectStore> cold = OpenLocalStore(folder.path() + "/cold", clock);
   std::optional<TieredStore> tiered;
   ObjectStore* store = nullptr;
 };
 
-INSTANTIATE_TEST_SUITE_P(Stores, StoreContract, ::testing::Values(Backend::kLocal, Backend::kTiered),
-                         [](const auto& test) { return test.param == Backend::kLocal ? "Local" : "Tiered"; });
+// What only a store on local disk promises.
+class LocalContract : public StoreContract {};
+
+std::vector<Backend> AllBackends() {
+  std::vector backends = {Backend::kLocal, Backend::kTiered};
+  if (!testing::StoreEndpoint().empty()) backends.push_back(Backend::kRemote);
+  return backends;
+}
+
+std::string NameOf(const ::testing::TestParamInfo<Backend>& test) {
+  return std::array{"Local", "Tiered", "Remote"}.at(test.index);
+}
+
+INSTANTIATE_TEST_SUITE_P(Stores, StoreContract, ::testing::ValuesIn(AllBackends()), NameOf);
+INSTANTIATE_TEST_SUITE_P(Stores, LocalContract, ::testing::Values(Backend::kLocal, Backend::kTiered), NameOf);
 
 std::string AwkwardKey(testing::Dice& dice) {
   const std::vector<std::string> pieces = {"a",
@@ -103,7 +134,7 @@ std::vector<std::string> ListModel(const Model& model, const ListQuery& query) {
   return keys;
 }
 
-TEST_P(StoreContract, BehavesLikeASortedMapWhateverTheKeys) {
+TEST_P(LocalContract, BehavesLikeASortedMapWhateverTheKeys) {
   testing::Dice dice(3);
   Model model;
   for (int step = 0; step < 1200; ++step) {
@@ -130,10 +161,73 @@ TEST_P(StoreContract, BehavesLikeASortedMapWhateverTheKeys) {
   EXPECT_TRUE(cold->List({.bucket = "bucket"}).entries.empty());
 }
 
+TEST_P(StoreContract, OddKeysStayApartAndInTheirBucket) {
+  const std::set<std::string> keys = {"../other/k", "./k", "k", "d/", "d/!", "d//k", "d/.!", "d/..", "/k", "a b+c%2F?#", "\u5546"};
+  for (const std::string& key : keys) store->Put({"bucket", key}, key);
+  for (const std::string& key : keys) EXPECT_EQ(Get(key), key);
+  EXPECT_FALSE(store->Open({"other", "k"}));
+  EXPECT_FALSE(Get("d"));
+  const std::vector<std::string> listed = ListInPages({.bucket = "bucket", .limit = 2});
+  EXPECT_EQ(std::multiset(listed.begin(), listed.end()), std::multiset(keys.begin(), keys.end()));
+  for (const std::string& key : keys) store->Delete({"bucket", key}, {});
+  EXPECT_TRUE(store->List({.bucket = "bucket"}).entries.empty());
+}
+
+TEST_P(StoreContract, ListingsComeInPagesOfAnySize) {
+  Model model;
+  for (int n = 1000; n < 2100; ++n) model[n < 2050 ? fmt::format("flat/{}", n) : fmt::format("tree/{}/{}", n % 7, n)];
+  for (const auto& [key, content] : model) store->Put({"bucket", key}, content);
+  for (const ListQuery& query : std::vector<ListQuery>{{"bucket", "", "", "", 5000},
+                                                       {"bucket", "", "", "flat/1500", 333},
+                                                       {"bucket", "", "/", "", 1},
+                                                       {"bucket", "tree/", "/", "", 2},
+                                                       {"bucket", "tree/", "/", "tree/3/2054", 9},
+                                                       {"bucket", "flat/19", "/", "a", 30},
+                                                       {"bucket", "none", "", "", 1}}) {
+    EXPECT_EQ(ListInPages(query), ListModel(model, query)) << query.prefix << " after " << query.after;
+  }
+}
+
+TEST_P(StoreContract, ALargeObjectReadsAlikeInAnyRangeAndKeepsItsDescription) {
+  testing::Dice dice(1);
+  std::string content((11 << 20) + 5, '\0');
+  for (char& byte : content) byte = static_cast<char>(dice.Bits());
+  const ObjectInfo written = store->Put({"bucket", "k"}, content, {{"x-amz-meta-note", "\u5546"}});
+  EXPECT_FAILS(PutIf("k", content, {.must_be_absent = true}), kPreconditionFailed, "bucket/k");
+  const Object object = store->Open({"bucket", "k"}).value();
+  EXPECT_EQ(std::tie(object.info.size, object.info.etag, object.info.headers),
+            std::tie(written.size, written.etag, written.headers));
+  for (int turn = 0; turn < 100; ++turn) {
+    const size_t offset = dice.Below(content.size());
+    std::string range(std::min(content.size() - offset, dice.Below(size_t{1} << dice.Below(23))), '\0');
+    object.bytes->ReadAt(offset, range);
+    ASSERT_TRUE(range == content.substr(offset, range.size())) << offset;
+  }
+  if (GetParam() != Backend::kRemote) return;
+  uint64_t cached_bytes = 0;
+  for (const auto& file : std::filesystem::directory_iterator(folder.path() + "/cache"))
+    cached_bytes += static_cast<uint64_t>(File::Open(file.path(), O_RDONLY).Status().st_blocks) * 512;
+  EXPECT_LE(cached_bytes, kCacheBytes + (1 << 20));
+}
+
+TEST_P(StoreContract, AnUploadOutlivesARestartAndCanBeAborted) {
+  const Upload upload = store->BeginUpload({.path = {"bucket", "k"}, .headers = {{"content-type", "text/plain"}}});
+  const PartClaim part = PutPart(upload, "content");
+  Restart();
+  EXPECT_EQ(store->ListUploads("bucket").at(0).headers, upload.headers);
+  EXPECT_EQ(store->ListParts(upload).at(0).info.etag, part.etag);
+  EXPECT_FAILS(store->GetUpload({"bucket", "other"}, upload.id), kNoSuchUpload, upload.id);
+  EXPECT_FAILS(store->CompleteUpload(upload.path, upload.id, {{{1, "wrong"}}}, {}), kBadPart, "part 1");
+  store->AbortUpload(upload);
+  EXPECT_TRUE(store->ListUploads("bucket").empty());
+  EXPECT_FAILS(store->CompleteUpload(upload.path, upload.id, {{part}}, {}), kNoSuchUpload, upload.id);
+  EXPECT_FALSE(Get("k"));
+}
+
 TEST_P(StoreContract, ConditionsSeeTheObjectWhereverItIs) {
   const std::string etag = store->Put({"bucket", "k"}, "old").etag;
   Move("k");
-  EXPECT_FAILS(PutIf("k", "new", {.must_be_absent = true}), kPreconditionFailed, "exists already");
+  EXPECT_FAILS(PutIf("k", "new", {.must_be_absent = true}), kPreconditionFailed, "bucket/k");
   EXPECT_FAILS(PutIf("k", "new", {.must_match = "other"}), kPreconditionFailed, "ETag");
   EXPECT_FAILS(store->Delete({"bucket", "k"}, {.must_match = "other"}), kPreconditionFailed, "ETag");
   EXPECT_EQ(Get("k"), "old");
@@ -153,7 +247,7 @@ TEST_P(StoreContract, ACompletionCanBeRepeated) {
   EXPECT_EQ(Get("k"), "content");
 }
 
-TEST_P(StoreContract, AStartRemovesOnlyItsOwnLeftovers) {
+TEST_P(LocalContract, AStartRemovesOnlyItsOwnLeftovers) {
   const std::string own = folder.path() + "/spool/" + NewUuid();
   const std::array others = {folder.path() + "/spool/mail", folder.path() + "/uploads/photo"};
   for (const std::string& path : {own, others[0], others[1]}) std::ofstream(path) << "content";
@@ -170,14 +264,14 @@ TEST_P(StoreContract, AnOpenObjectKeepsItsBytes) {
   EXPECT_EQ(ReadAll(*opened.bytes, 10), "old");
 }
 
-TEST_P(StoreContract, AFileCopiedInWithoutItsAttributeIsAnObject) {
+TEST_P(LocalContract, AFileCopiedInWithoutItsAttributeIsAnObject) {
   std::filesystem::create_directories(folder.path() + "/objects/bucket/day=1%2F2");
   std::ofstream(folder.path() + "/objects/bucket/day=1%2F2/f") << "plain";
   Move("day=1%2F2/f");
   EXPECT_EQ(Get("day=1%2F2/f"), "plain");
 }
 
-TEST_P(StoreContract, APartDamagedByAPowerCutIsNeverPublished) {
+TEST_P(LocalContract, APartDamagedByAPowerCutIsNeverPublished) {
   const Upload upload = store->BeginUpload({.path = {"bucket", "k"}});
   const PartClaim part = PutPart(upload, "content");
   std::fstream(folder.path() + "/uploads/" + upload.id + "/1", std::ios::in | std::ios::out) << "XX";

@@ -5,8 +5,8 @@
 #include "catalog/catalog.h"
 #include "catalog/state/migrations.h"
 #include "platform/db/migrate.h"
-#include "platform/db/sqlite.h"
 #include "platform/objects/local/store.h"
+#include "support/backends.h"
 #include "support/helpers.h"
 
 namespace firn::testing {
@@ -16,7 +16,7 @@ class FaultyDatabase final : public db::Database {
  public:
   enum class Fault { kNone, kFull, kLostBeforeCommit, kLostAfterCommit };
 
-  explicit FaultyDatabase(const std::string& file) : real_(db::OpenSqlite(file)) {}
+  explicit FaultyDatabase(const std::string& file) : real_(testing::OpenDatabase(file)) {}
   void FailNextWrite(Fault fault) {
     spared_ = 0;
     next_ = fault;

@@ -87,7 +87,7 @@ http::Reply Remote::Send(const http::Request& request, std::string_view body,
     try {
       http::Request signed_request = request;
       Sign(signed_request);
-      http::Reply reply = client_.Send(signed_request, body, into);
+      http::Reply reply = SendOnce(signed_request, body, into);
       const std::string code = ErrorCodeOf(reply);
       if (code.empty() || std::ranges::count(expected, code) > 0) return reply;
       trouble = fmt::format("the store answered {} with {}", request.method, code);

@@ -41,13 +41,16 @@ class Remote {
   http::Reply Send(const http::Request& request, std::string_view body = {},
                    std::initializer_list<std::string_view> expected = {}, std::span<char> into = {}) const;
   // One try of a request that is signed already.
-  http::Reply SendOnce(const http::Request& request, std::string_view body = {}) const {
-    return client_.Send(request, body);
+  http::Reply SendOnce(const http::Request& request, std::string_view body = {}, std::span<char> into = {}) const {
+    ++requests_;
+    return client_.Send(request, body, into);
   }
+  int64_t requests() const { return requests_; }
 
  private:
   const RemoteOptions options_;
   const http::Client client_;
+  mutable std::atomic<int64_t> requests_ = 0;
 };
 
 // Such as "NoSuchKey". Empty for a success.
