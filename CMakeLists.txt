@@ -40,7 +40,8 @@ firn_layer(ingest firn_maintenance ${ICONV_LIBRARY} ${JQ_LIBRARY} ${UTF8PROC_LIB
 firn_layer(sql firn_replication ${ICU_LIBRARY} ${ICU_I18N_LIBRARY})
 include(cmake/function_table.cmake)
 firn_layer(client firn_iceberg)
-firn_layer(api firn_ingest firn_sql)
+include(cmake/console.cmake)
+firn_layer(api firn_console firn_ingest firn_sql)
 firn_layer(app firn_api tomlplusplus::tomlplusplus)
 firn_layer(cli firn_app firn_client ${EDIT_LIBRARY})
 

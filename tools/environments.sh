@@ -70,6 +70,13 @@ install_engine_libraries() {
     -DoutputDirectory="$1/jars" -DmarkersDirectory="$1/markers"
 }
 
+# install_console_libraries PREFIX
+install_console_libraries() {
+  mkdir -p "$1"
+  cp "${tools%/*}"/console/package{,-lock}.json "$1"
+  npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel error
+}
+
 # use_conda NAME: installs tools/environments/NAME.yml, puts it on the PATH and leaves its folder in $environment.
 use_conda() {
   local file=$tools/environments/$1.yml
@@ -79,7 +86,18 @@ use_conda() {
   export PATH=$environment/bin:$PATH
 }
 
+use_console() {
+  use_conda console
+  local console=${tools%/*}/console libraries
+  libraries=$cache/console-libraries-$(fingerprint "$console/package-lock.json")
+  install_once "$libraries" install_console_libraries "$libraries"
+  [[ $console/node_modules -ef $libraries/node_modules ]] && return
+  rm -rf "$console/node_modules"
+  ln -s "$libraries/node_modules" "$console/node_modules"
+}
+
 use_toolchain() {
+  use_console
   use_conda build
   export FIRN_TOOLCHAIN=$environment
   # Relative paths let another clone hit the same compiler cache.
@@ -90,6 +108,7 @@ use_toolchain() {
 }
 
 use_linters() {
+  use_console
   use_conda lint
   export FIRN_LINT_CACHE=$cache/lint-passed
 }

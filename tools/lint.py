@@ -13,6 +13,10 @@ def succeeds(*command: str | Path) -> bool:
     return subprocess.run(command).returncode == 0
 
 
+def in_console(program: str, *arguments: str) -> bool:
+    return subprocess.run([f"node_modules/.bin/{program}", *arguments], cwd="console").returncode == 0
+
+
 def structure_is_sound() -> bool:
     problems = [*include_problems(), *documented_path_problems()]
     for problem in problems:
@@ -43,6 +47,9 @@ def main() -> int:
             "tools/environments.sh",
             *Path("examples").glob("*.sh"),
         ),
+        "prettier": in_console("prettier", "--log-level=warn", "--write" if arguments.fix else "--check", "."),
+        "eslint": in_console("eslint", "--max-warnings=0"),
+        "tsc": in_console("tsc"),
         "structure": structure_is_sound(),
         "clang-tidy": run_clang_tidy(cpp),
     }

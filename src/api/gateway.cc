@@ -39,7 +39,7 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
                  const GatewayOptions& options)
     : reception_(authenticator),
       s3_(catalog, reception_, options.domains),
-      s3tables_(catalog, maintenance, storage, replication, reception_),
+      s3tables_(catalog, maintenance, storage, replication, ingestion, reception_),
       iceberg_rest_(catalog, reception_, options.default_region, options.vended_lifetime, options.direct),
       athena_(catalog, executions, reception_),
       glue_(catalog, ingestion, reception_),
@@ -52,7 +52,10 @@ Gateway::Gateway(catalog::Catalog& catalog, maintenance::Maintenance& maintenanc
       audit_log_(options.audit_log),
       serves_clients_(options.serves_clients),
       count_request_(metrics.Counter("firn_requests_total", "Requests answered.")),
-      time_request_(metrics.SecondsHistogram("firn_request_seconds", "Time from a request's headers to its reply.")) {}
+      time_request_(metrics.SecondsHistogram("firn_request_seconds", "Time from a request's headers to its reply.")) {
+  if (options.console != nullptr)
+    console_.emplace(*options.console, reception_, catalog.context.clock, options.default_region);
+}
 
 std::vector<const Protocol*> Gateway::Protocols() const {
   std::vector<const Protocol*> protocols = {&s3_, &s3tables_, &iceberg_rest_, &monitoring_};
@@ -70,12 +73,30 @@ Protocol& Gateway::Choose(const http::Request& request) {
   for (Protocol* protocol : by_service_) {
     if (protocol->name() == service) return *protocol;
   }
+  if (service.empty() && console_ && console::Service::Serves(request)) return *console_;
   if (service.empty() && sts::Service::ServesUnsigned(request)) return sts_;
   if (service.empty()) return s3_;  // To be refused in S3's words.
   return s3tables_;
 }
 
 http::Response Gateway::Handle(const http::Request& request) {
+  if (!console_ || !console::Service::Serves(request) || &Choose(request) != &*console_) return Dispatch(request);
+  http::Response response = console::Service::IsToBeRelayed(request) ? Relay(*console_, request) : Dispatch(request);
+  console::Service::Protect(response);
+  return response;
+}
+
+http::Response Gateway::Relay(const console::Service& console, const http::Request& request) {
+  std::unique_ptr<console::Relayed> relayed;
+  try {
+    relayed = console.Relay(request);
+  } catch (const std::exception&) {
+    return Answer(request, [](Protocol&, Trace&) -> http::Response { throw; });
+  }
+  return Dispatch(relayed->request);
+}
+
+http::Response Gateway::Dispatch(const http::Request& request) {
   return Answer(request, [&](Protocol& protocol, Trace& trace) {
     if (!serves_clients_ && &protocol != &monitoring_) Fail(Code::kBusy, "this node is only a worker; ask another");
     return protocol.Handle(request, trace);

@@ -6,6 +6,7 @@
 
 #include "access/audit/audit_log.h"
 #include "api/athena/rest_service.h"
+#include "api/console/service.h"
 #include "api/firehose/service.h"
 #include "api/glue/service.h"
 #include "api/iam/service.h"
@@ -27,8 +28,9 @@ struct GatewayOptions {
   std::optional<std::chrono::seconds> vended_lifetime;
   std::vector<access::oidc::Settings> oidc_providers;
   const objects::DirectAccess* direct = nullptr;
-  std::function<void()> check_ready = [] {};  // Fails with the reason why the node could not answer.
-  bool serves_clients = true;                 // Otherwise it answers only about itself.
+  std::function<void()> check_ready = [] {};   // Fails with the reason why the node could not answer.
+  bool serves_clients = true;                  // Otherwise it answers only about itself.
+  access::ConsoleSessions* console = nullptr;  // Null if there is no console.
 };
 
 // Hands each request to its protocol, and logs, audits and counts it.
@@ -45,6 +47,8 @@ class Gateway final : public http::Handler {
  private:
   std::vector<const Protocol*> Protocols() const;
   Protocol& Choose(const http::Request& request);
+  http::Response Dispatch(const http::Request& request);
+  http::Response Relay(const console::Service& console, const http::Request& request);
   http::Response Answer(const http::Request& request, const std::function<http::Response(Protocol&, Trace&)>& handle);
 
   Reception reception_;
@@ -61,6 +65,7 @@ class Gateway final : public http::Handler {
   peer::Service peer_;
   // Those that a signature's service alone picks.
   const std::vector<Protocol*> by_service_ = {&athena_rest_, &glue_, &firehose_, &iam_, &lakeformation_, &sts_, &peer_};
+  std::optional<console::Service> console_;
   Monitoring monitoring_;
   access::AuditLog* audit_log_;
   const bool serves_clients_;

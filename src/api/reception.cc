@@ -48,6 +48,13 @@ Authenticated Reception::BySignatureOrToken(const http::Request& request, Trace&
   return {std::move(caller), ReadBody(*request.body, request.content_length)};
 }
 
+access::Caller Reception::BySignatureOfHead(const http::Request& request, Trace& trace) const {
+  const access::Claimant claimant = authenticator_.BeginVerifying(RequireSignature(request));
+  access::Caller caller = authenticator_.FromSignature(claimant, request, kUnsignedBody);
+  trace.Identify(caller);
+  return caller;
+}
+
 aws::Signature RequireSignature(const http::Request& request) {
   std::optional<aws::Signature> signature = aws::Signature::Of(request);
   if (!signature) Fail(Code::kNoCredentials, "the request is not signed, and Firn serves nothing anonymously");

@@ -40,11 +40,19 @@ class Reception {
   // For every service but S3. The body is hashed here, since clients send its hash in different forms or not at all.
   Authenticated BySignature(const http::Request& request, Trace& trace);
   Authenticated BySignatureOrToken(const http::Request& request, Trace& trace);
+  // For a request with an unsigned body, which is left unread.
+  access::Caller BySignatureOfHead(const http::Request& request, Trace& trace) const;
 
  private:
   const access::Authenticator& authenticator_;
   Budget bodies_{size_t{512} << 20, "bytes of request bodies in memory"};
 };
+
+inline constexpr std::string_view kUnsignedBody = "UNSIGNED-PAYLOAD";
+
+inline bool HasUnsignedBody(const http::Request& request) {
+  return request.headers.Get("x-amz-content-sha256") == kUnsignedBody;
+}
 
 // Fails with kNoCredentials if there is none.
 aws::Signature RequireSignature(const http::Request& request);

@@ -198,6 +198,14 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"region", "NAME", "us-east-1", "Region for `firn env`, and for clients that name none", SetRegion},
     {"domains", "LIST", "localhost", "Host names, with commas between, under which BUCKET.NAME is an S3 address",
      SetDomains},
+    {"console", "BOOL", "true", "Whether to serve the web console at /console/",
+     [](Config& config, const std::string& text) { config.console = Switch(text); }},
+    {"console-link", "BOOL", "true", "Whether to print a link that signs in to it once, as root",
+     [](Config& config, const std::string& text) { config.console_link = Switch(text); }},
+    {"console-seconds", "N", "43200", "How long a session of the console lasts",
+     [](Config& config, const std::string& text) {
+       config.console_lifetime = std::chrono::seconds(Number(text, 1, 43'200));
+     }},
     {"vended-credentials", "BOOL", "true", "Whether Iceberg clients that ask get a key to each table's files",
      [](Config& config, const std::string& text) { config.vended_credentials = Switch(text); }},
     {"vended-seconds", "N", "43200", "How long such a key lasts",

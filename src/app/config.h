@@ -32,6 +32,9 @@ struct Config {
   http::Address listen;
   std::string region;
   std::vector<std::string> domains;
+  bool console = true;
+  bool console_link = true;
+  std::chrono::seconds console_lifetime{};
   bool vended_credentials = true;
   std::chrono::seconds vended_lifetime{};
   std::vector<access::oidc::Settings> oidc_providers;

@@ -150,7 +150,7 @@ void Drain(sql::Executions& executions, http::Server& server, Millis patience) {
 
 }  // namespace
 
-void Serve(const Config& settings, const std::function<void(const std::string& url)>& on_ready) {
+void Serve(const Config& settings, const std::function<void(const Addresses&)>& on_ready) {
   const Config config = WithWorkers(settings);
   const sigset_t stop_signals = PrepareProcess();
   SetLogLevel(config.log_level);
@@ -204,11 +204,14 @@ void Serve(const Config& settings, const std::function<void(const std::string& u
   sql::Executions executions(services, QueryOptions(config), metrics);
   const Presence presence(catalog, executions);
   const access::iam::Directory directory{*database, authorizer, vault, clock};
+  access::ConsoleSessions console(*database, authenticator, vault, clock, config.console_lifetime);
+  const bool has_console = config.console && config.serves_clients;
   api::Gateway gateway(
       catalog, maintenance, storage, replication, ingestion, executions, authenticator, directory, metrics,
       {config.region, config.domains, audit_log.get(),
        config.vended_credentials ? std::optional(config.vended_lifetime) : std::nullopt, config.oidc_providers,
-       direct ? &*direct : nullptr, [&] { CheckReady(*database, stores.remote()); }, config.serves_clients});
+       direct ? &*direct : nullptr, [&] { CheckReady(*database, stores.remote()); }, config.serves_clients,
+       has_console ? &console : nullptr});
 
   const std::string url = UrlOf(listener.address(), tls != nullptr);
   folder.Announce(url, config.region, root_key.access_key_id);
@@ -217,7 +220,9 @@ void Serve(const Config& settings, const std::function<void(const std::string& u
                       {.tls = tls, .stall_timeout = config.stall_timeout, .max_connections = config.max_connections});
   AddGauges(metrics, server, catalog);
   Log(LogLevel::kInfo, "ready").With("url", url).With("data", config.data);
-  on_ready(url);
+  const std::string link =
+      config.console_link ? "#link=" + console.MakeLink(keyring.Get(root_key.access_key_id, "")->holder) : "";
+  on_ready({url, has_console ? url + "/console/" + link : ""});
 
   AwaitStop(stop_signals);
   Log(LogLevel::kInfo, "draining").With("connections", server.connections());

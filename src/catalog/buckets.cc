@@ -42,6 +42,11 @@ Page<BucketRecord> Buckets::List(const access::Caller& caller, const std::string
   });
 }
 
+std::vector<std::string> Buckets::Regions(const access::Caller& caller, const std::string& region) const {
+  grants::AuthorizeListing(context_, caller, {{caller.account, region, "*"}}, "s3tables:ListTableBuckets");
+  return context_.database.Read([&](db::Transaction& txn) { return bucket_rows::Regions(txn, caller.account); });
+}
+
 void Buckets::Delete(const access::Caller& caller, const BucketName& name) const {
   finder_.Authorize(caller, name, {"s3tables:DeleteTableBucket"});
   context_.database.Write([&](db::Transaction& txn) {

@@ -15,6 +15,8 @@ class Buckets {
   BucketRecord Get(const access::Caller& caller, const BucketName& name) const;
   // Those of the caller's account.
   Page<BucketRecord> List(const access::Caller& caller, const std::string& region, const PageRequest& page) const;
+  // Where that account has any. It takes the right to list those of `region`.
+  std::vector<std::string> Regions(const access::Caller& caller, const std::string& region) const;
   void Delete(const access::Caller& caller, const BucketName& name) const;
 
  private:

@@ -14,7 +14,8 @@ class DroppedTables {
   DroppedTables(const Context& context, const Finder& finder, const Followers& followers, WriteBehind& write_behind)
       : context_(context), finder_(finder), followers_(followers), write_behind_(write_behind) {}
 
-  // Those that last had this name, the latest first. The bucket and namespace need not exist any more.
+  // Those that last had this name, the latest first. The bucket and namespace need not exist any more. An empty
+  // name stands for all of the bucket.
   std::vector<TableRecord> Find(const access::Caller& caller, const TableName& name) const;
 
   // Brings the table back, with its ARN, tags and settings, under a name in the bucket that its ARN names.

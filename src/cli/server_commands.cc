@@ -47,11 +47,12 @@ std::string EnvCommandLine(const std::string& program, const StringMap& flags, c
 int Serve(const Arguments& arguments) {
   const StringMap flags = FlagsOf(arguments);
   const app::Config config = app::LoadConfig(flags, app::ProcessEnvironment());
-  app::Serve(config, [&](const std::string& url) {
+  app::Serve(config, [&](const app::Addresses& addresses) {
+    const std::string console = addresses.console.empty() ? "" : fmt::format("Console: {}\n", addresses.console);
     const std::string banner = fmt::format(
-        "Firn is serving {}\n\nNext, in another terminal:\n\n  eval \"$({})\"\n  aws s3tables create-table-bucket "
+        "Firn is serving {}\n{}\nNext, in another terminal:\n\n  eval \"$({})\"\n  aws s3tables create-table-bucket "
         "--name lake\n\n",
-        url, EnvCommandLine(arguments.program, flags, config));
+        addresses.url, console, EnvCommandLine(arguments.program, flags, config));
     std::fputs(banner.c_str(), stdout);
     std::fflush(stdout);
   });

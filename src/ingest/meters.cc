@@ -14,6 +14,12 @@ void Meters::Forget(const std::string& arn) {
   meters_.erase(arn);
 }
 
+int64_t Meters::BehindSinceMs(const std::string& arn) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = meters_.find(arn);
+  return found == meters_.end() ? 0 : found->second->behind_since_ms.load();
+}
+
 std::vector<Metrics::Family> Meters::Scrape(Instant now) const {
   Metrics::Family rows{"firn_ingest_rows_total", "Rows and changes that have been committed."};
   Metrics::Family aside{"firn_ingest_set_aside_total", "Values put in a rescue column, or records in an error bucket."};

@@ -31,6 +31,7 @@ class Meters {
  public:
   std::shared_ptr<Meter> Of(const std::string& arn);
   void Forget(const std::string& arn);
+  int64_t BehindSinceMs(const std::string& arn) const;
   std::vector<Metrics::Family> Scrape(Instant now) const;
 
  private:

@@ -41,6 +41,8 @@ http::Response Get(const Call& call) {
   }
   for (const auto& [name, value] : info.headers) response.headers.Add(name, value);
   response.headers.Add("Accept-Ranges", "bytes");
+  // A browser can open a presigned URL, and a page from there must not share the console's origin.
+  if (!request.headers.Has("authorization")) response.headers.Add("Content-Security-Policy", "sandbox allow-downloads");
   if (download.storage_class != catalog::kStandardClass) {
     response.headers.Add("x-amz-storage-class", std::string(download.storage_class));
   }

@@ -50,7 +50,8 @@ http::Response ListDropped(const Call& call) {
   JsonWriter out;
   out.BeginObject().BeginArray("tables");
   for (const TableRecord& table : call.catalog.dropped.Find(call.caller, call.OwnTable())) {
-    out.BeginObject().Member("id", table.id).Member("dropped_at_ms", EpochMillis(table.dropped_at.value()));
+    out.BeginObject().Member("id", table.id).Member("namespace", table.name.space).Member("name", table.name.name);
+    out.Member("dropped_at_ms", EpochMillis(table.dropped_at.value()));
     if (table.state != catalog::State::kDropped) {
       out.Member("erased_at_ms", EpochMillis(*table.dropped_at + call.maintenance.options().undrop_period));
     }
@@ -84,6 +85,7 @@ constexpr auto kRoutes = std::to_array<Route>({
     {"MaintainTable", "POST", "/firn/tables/{bucket}/{namespace}/{name}/maintenance", Maintain},
     {"ListMaintenanceRuns", "GET", "/firn/tables/{bucket}/{namespace}/{name}/maintenance", History},
     {"ListDroppedTables", "GET", "/firn/tables/{bucket}/{namespace}/{name}/dropped", ListDropped},
+    {"ListBucketDroppedTables", "GET", "/firn/buckets/{bucket}/dropped", ListDropped},
     {"UndropTable", "POST", "/firn/tables/{bucket}/{namespace}/{name}/undrop", Undrop},
     {"GetTableStorage", "GET", "/firn/tables/{bucket}/{namespace}/{name}/storage", GetStorage},
     {"MaintainDroppedTable", "POST", "/firn/dropped-tables/{id}/maintenance", MaintainDropped},

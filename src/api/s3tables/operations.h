@@ -15,18 +15,29 @@ namespace firn::replication {
 class Replication;
 }
 
+namespace firn::ingest {
+struct Ingestion;
+}
+
 namespace firn::api::s3tables {
+
+struct BodyStream {
+  Source* source;
+  std::optional<uint64_t> bytes;
+};
 
 struct Call {
   catalog::Catalog& catalog;
   maintenance::Maintenance& maintenance;
   maintenance::Storage& storage;
   replication::Replication& replication;
+  const ingest::Ingestion& ingestion;
   const access::Caller& caller;
   const std::string& region;
   const http::Fields& path;
   const http::Fields& query;
   Json body;
+  BodyStream content;  // In place of `body`, for the operation that takes a file.
 
   catalog::BucketName Bucket() const { return catalog::BucketName::FromArn(path.Get("bucket")); }
   std::string Namespace() const;
@@ -54,8 +65,10 @@ struct Route {
 
 std::span<const Route> BucketRoutes();
 std::span<const Route> ExtensionRoutes();
+std::span<const Route> FileRoutes();
 std::span<const Route> MaintenanceRoutes();
 std::span<const Route> NamespaceRoutes();
+std::span<const Route> OverviewRoutes();
 std::span<const Route> PolicyRoutes();
 std::span<const Route> ReplicationRoutes();
 std::span<const Route> StorageRoutes();

@@ -11,8 +11,9 @@ namespace {
 
 // Unimplemented routes come first, as some have a fixed word where another has a parameter.
 auto RouteTables() {
-  return std::array{UnimplementedRoutes(), TableRoutes(),   NamespaceRoutes(), BucketRoutes(), TagRoutes(),
-                    MaintenanceRoutes(),   StorageRoutes(), ExtensionRoutes(), PolicyRoutes(), ReplicationRoutes()};
+  return std::array{UnimplementedRoutes(), TableRoutes(),       NamespaceRoutes(), BucketRoutes(),
+                    TagRoutes(),           MaintenanceRoutes(), StorageRoutes(),   ExtensionRoutes(),
+                    PolicyRoutes(),        ReplicationRoutes(), OverviewRoutes(),  FileRoutes()};
 }
 
 std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
@@ -24,6 +25,10 @@ std::pair<const Route*, http::Fields> FindRoute(const http::Request& request) {
     }
   }
   Fail(Code::kNoSuchOperation, "S3 Tables has no operation {} {}", Excerpt(request.method), Excerpt(request.path));
+}
+
+bool TakesFile(const http::Request& request) {
+  return request.method == "POST" && request.path.starts_with("/firn/tables/") && request.path.ends_with("/from-file");
 }
 
 std::pair<int, std::string_view> Describe(Code code) {
@@ -76,7 +81,10 @@ std::vector<std::string_view> Service::Operations() const {
 }
 
 http::Response Service::Handle(const http::Request& request, Trace& trace) {
-  const auto [caller, body] = reception_.BySignature(request, trace);
+  const bool takes_file = TakesFile(request);
+  const bool streams = takes_file && HasUnsignedBody(request);
+  const auto [caller, body] =
+      streams ? Authenticated{reception_.BySignatureOfHead(request, trace)} : reception_.BySignature(request, trace);
   if (const std::string service = aws::SignedService(request); service != name()) {
     Fail(Code::kNotImplemented, "the service {} is not implemented", Excerpt(service));
   }
@@ -86,9 +94,12 @@ http::Response Service::Handle(const http::Request& request, Trace& trace) {
   if (const auto unknown = UnknownParameter(request.query, route->parameters)) {
     Fail(Code::kInvalid, "{} has no parameter {}", route->operation, *unknown);
   }
-  const JsonDocument document = body.ParseJson();
-  return route->handle({catalog_, maintenance_, storage_, replication_, caller, caller.region.value(), path,
-                        request.query, document.root()});
+  const JsonDocument document = takes_file ? Body().ParseJson() : body.ParseJson();
+  TextSource text(body.text);
+  const BodyStream content =
+      streams ? BodyStream{request.body, request.content_length} : BodyStream{&text, body.text.size()};
+  return route->handle({catalog_, maintenance_, storage_, replication_, ingestion_, caller, caller.region.value(), path,
+                        request.query, document.root(), content});
 }
 
 http::Response Service::Refuse(const http::Request& /*request*/, const Error& error) const {

@@ -15,17 +15,22 @@ namespace firn::replication {
 class Replication;
 }
 
+namespace firn::ingest {
+struct Ingestion;
+}
+
 namespace firn::api::s3tables {
 
 // The S3 Tables API. It also turns away requests that are signed for a service that Firn does not have.
 class Service final : public Protocol {
  public:
   Service(catalog::Catalog& catalog, maintenance::Maintenance& maintenance, maintenance::Storage& storage,
-          replication::Replication& replication, Reception& reception)
+          replication::Replication& replication, const ingest::Ingestion& ingestion, Reception& reception)
       : catalog_(catalog),
         maintenance_(maintenance),
         storage_(storage),
         replication_(replication),
+        ingestion_(ingestion),
         reception_(reception) {}
 
   std::string_view name() const override { return "s3tables"; }
@@ -38,6 +43,7 @@ class Service final : public Protocol {
   maintenance::Maintenance& maintenance_;
   maintenance::Storage& storage_;
   replication::Replication& replication_;
+  const ingest::Ingestion& ingestion_;
   Reception& reception_;
 };
 

@@ -32,6 +32,16 @@ Page<BucketRecord> List(db::Transaction& txn, const std::string& account, const 
   return MakePage(std::move(records), page, [](const BucketRecord& record) { return record.name.name; });
 }
 
+std::vector<std::string> Regions(db::Transaction& txn, const std::string& account) {
+  std::vector<std::string> regions;
+  for (db::Row& row : txn.Query("SELECT DISTINCT region FROM table_buckets WHERE account = $1 AND name <> $2 AND "
+                                "deleted_at IS NULL ORDER BY region",
+                                {account, kDefaultCatalog})) {
+    regions.push_back(row.Text());
+  }
+  return regions;
+}
+
 void Insert(db::Transaction& txn, const BucketRecord& record) {
   txn.Execute("INSERT INTO table_buckets (id, account, region, name, created_at) VALUES ($1, $2, $3, $4, $5)",
               {record.id, record.name.account, record.name.region, record.name.name, record.created_at});

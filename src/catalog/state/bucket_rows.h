@@ -22,6 +22,8 @@ std::optional<BucketRecord> Find(db::Transaction& txn, const BucketName& name);
 BucketRecord Get(db::Transaction& txn, const BucketName& name);
 Page<BucketRecord> List(db::Transaction& txn, const std::string& account, const std::string& region,
                         const PageRequest& page);
+std::vector<std::string> Regions(db::Transaction& txn, const std::string& account);
+
 void Insert(db::Transaction& txn, const BucketRecord& record);
 // A default catalog gets its row with its first namespace.
 void InsertUnlessThere(db::Transaction& txn, const BucketRecord& record);

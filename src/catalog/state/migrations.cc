@@ -5,6 +5,7 @@
 #include "access/iam/schema.h"
 #include "access/policy/resource_policy_rows.h"
 #include "access/secret_rows.h"
+#include "catalog/state/console_schema.h"
 #include "catalog/state/glue_schema.h"
 #include "catalog/state/grant_schema.h"
 #include "catalog/state/ingest_schema.h"
@@ -143,7 +144,8 @@ constexpr std::array kMigrations = {kCatalog,
                                     access::secret_rows::kSchema,
                                     kIngestSchema,
                                     objects::upload_rows::kSchema,
-                                    kNodeSchema};
+                                    kNodeSchema,
+                                    kConsoleSchema};
 
 }  // namespace
 

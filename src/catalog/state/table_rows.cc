@@ -130,6 +130,12 @@ std::vector<TableRecord> FindAllOverlapping(db::Transaction& txn, const std::str
 }
 
 std::vector<TableRecord> FindDropped(db::Transaction& txn, const TableName& name) {
+  if (name.name.empty()) {
+    return Select(txn,
+                  "b.account = $1 AND b.region = $2 AND b.name = $3 AND t.dropped_at IS NOT NULL AND t.kind = 'table' "
+                  "ORDER BY t.dropped_at DESC LIMIT 1000",
+                  {name.bucket.account, name.bucket.region, name.bucket.name});
+  }
   return Select(txn,
                 "b.account = $1 AND b.region = $2 AND b.name = $3 AND t.namespace = $4 AND t.name = $5 AND "
                 "t.dropped_at IS NOT NULL AND t.kind = 'table' ORDER BY t.dropped_at DESC LIMIT 1000",

@@ -4,7 +4,6 @@
 #include "cli/tables/commands.h"
 #include "cli/tables/common.h"
 #include "client/session.h"
-#include "ingest/files/moments.h"
 #include "platform/base/json_writer.h"
 
 namespace firn::cli {
@@ -32,69 +31,6 @@ struct Request {
   bool json = false;
 };
 
-template <typename T>
-std::optional<T> ReadChoice(const Arguments& arguments, std::string_view option,
-                            std::initializer_list<std::pair<std::string_view, T>> choices) {
-  const std::optional<std::string> given = arguments.Find(option);
-  if (!given) return std::nullopt;
-  std::vector<std::string> names;
-  for (const auto& [name, value] : choices) {
-    if (EqualsIgnoringCase(name, *given)) return value;
-    names.emplace_back(name);
-  }
-  Fail(Code::kInvalid, "--{} must be one of {}, not {}", option, Join(names, ", "), ingest::Quoted(*given));
-}
-
-char ReadDelimiter(const std::string& text) {
-  if (text == "tab" || text == "\\t") return '\t';
-  if (text.size() != 1 || !ingest::IsAscii(text) || HasOnly(text, "\"\r\n")) {
-    Fail(Code::kInvalid, "--delimiter must be tab, or one ASCII character that is no quote or line end");
-  }
-  return text[0];
-}
-
-int64_t ReadHeaderLine(const std::string& text) {
-  if (text == "none") return ingest::LoadOptions::kNoHeader;
-  const int64_t line = ParseInteger(text).value_or(0);
-  if (line < 1) Fail(Code::kInvalid, "--header must be a line number from 1, or none");
-  return line;
-}
-
-ingest::LoadOptions ReadOptions(const Arguments& arguments) {
-  using enum ingest::Format;
-  using enum ingest::TotalsRow;
-  using ingest::DateOrder;
-  using ingest::DecimalMark;
-  ingest::LoadOptions options{.encoding = arguments.Find("encoding").value_or(""),
-                              .quotes = !arguments.Has("no-quotes"),
-                              .nulls = arguments.All("null"),
-                              .ignored = arguments.All("ignore")};
-  options.format = ReadChoice<ingest::Format>(
-      arguments, "format", {{"csv", kCsv}, {"tsv", kTsv}, {"jsonl", kJsonLines}, {"parquet", kParquet}});
-  options.totals =
-      ReadChoice<ingest::TotalsRow>(arguments, "totals", {{"skip", kSkip}, {"keep", kKeep}}).value_or(kRefuse);
-  options.decimal_mark =
-      ReadChoice<DecimalMark>(arguments, "decimal", {{"point", DecimalMark::kPoint}, {"comma", DecimalMark::kComma}})
-          .value_or(DecimalMark::kUnknown);
-  options.date_order =
-      ReadChoice<DateOrder>(
-          arguments, "date-order",
-          {{"dmy", DateOrder::kDayFirst}, {"mdy", DateOrder::kMonthFirst}, {"ymd", DateOrder::kYearFirst}})
-          .value_or(DateOrder::kUnknown);
-  if (const auto text = arguments.Find("delimiter")) options.delimiter = ReadDelimiter(*text);
-  if (const auto text = arguments.Find("header")) options.header_line = ReadHeaderLine(*text);
-  if (const auto text = arguments.Find("timezone")) {
-    options.utc_offset_seconds = ingest::ParseUtcOffset(*text);
-    if (!options.utc_offset_seconds) Fail(Code::kInvalid, "--timezone must be UTC or an offset such as +09:00");
-  }
-  for (const std::string& text : arguments.All("type")) {
-    const auto [column, type] = SplitOnce(text, '=');
-    if (type.empty()) Fail(Code::kInvalid, "--type takes COLUMN=TYPE, such as zip=string");
-    options.types.insert_or_assign(std::string(column), iceberg::Type::Parse(type));
-  }
-  return options;
-}
-
 Request Read(const Arguments& arguments) {
   std::vector<std::string> words = arguments.All(kWords);
   if (words.size() < 2)
@@ -102,7 +38,8 @@ Request Read(const Arguments& arguments) {
   if (arguments.Has("type") && !arguments.Has("create")) Fail(Code::kInvalid, "--type needs --create");
   client::TablePath table = client::TablePath::Parse(words.back());
   words.pop_back();
-  return {std::move(words), std::move(table), ReadOptions(arguments), arguments.Has("create"), arguments.Has("json")};
+  return {std::move(words), std::move(table), ingest::LoadOptions::Read(arguments.values), arguments.Has("create"),
+          arguments.Has("json")};
 }
 
 bool Exists(iceberg::TableHandle& table) {

@@ -73,20 +73,33 @@ InputFile::InputFile(std::string path, std::string name) : path_(std::move(path)
       FileSource pipe(std::move(file));
       ReplaceWithCopyOf(pipe);
     }
-    gzipped_ = LooksGzipped(FirstBytes(*Open()));
-    const std::string start = FirstBytes(*Open());
-    if (start.empty()) Fail(Code::kInvalid, "the file is empty");
-    for (const auto& [signature, advice] : kUnsupported) {
-      if (start.starts_with(signature)) Fail(Code::kInvalid, "the file is {}", advice);
-    }
-    // A header may begin with these letters too, but not with a control character after them.
-    is_parquet_ = start.starts_with("PAR1") && start.size() > 4 && start[4] >= '\x10' && start[4] < ' ';
-    if (is_parquet_ && gzipped_) {
-      ReplaceWithCopyOf(*Open());
-      gzipped_ = false;
-    }
+    Recognize();
   } catch (const Error& error) {
     throw error.Within(name_);
+  }
+}
+
+InputFile::InputFile(Source& content, std::string name) : name_(std::move(name)) {
+  try {
+    ReplaceWithCopyOf(content);
+    Recognize();
+  } catch (const Error& error) {
+    throw error.Within(name_);
+  }
+}
+
+void InputFile::Recognize() {
+  gzipped_ = LooksGzipped(FirstBytes(*Open()));
+  const std::string start = FirstBytes(*Open());
+  if (start.empty()) Fail(Code::kInvalid, "the file is empty");
+  for (const auto& [signature, advice] : kUnsupported) {
+    if (start.starts_with(signature)) Fail(Code::kInvalid, "the file is {}", advice);
+  }
+  // A header may begin with these letters too, but not with a control character after them.
+  is_parquet_ = start.starts_with("PAR1") && start.size() > 4 && start[4] >= '\x10' && start[4] < ' ';
+  if (is_parquet_ && gzipped_) {
+    ReplaceWithCopyOf(*Open());
+    gzipped_ = false;
   }
 }
 

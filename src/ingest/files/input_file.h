@@ -20,6 +20,7 @@ class InputFile {
   // A pipe is first copied to a temporary file, and gzipped Parquet is unpacked into one. Fails with kInvalid for an
   // empty file, and for one that is plainly in no supported format.
   InputFile(std::string path, std::string name);
+  InputFile(Source& content, std::string name);
 
   const std::string& name() const { return name_; }
   const std::string& path() const { return path_; }
@@ -28,6 +29,7 @@ class InputFile {
   std::unique_ptr<Content> Open() const;
 
  private:
+  void Recognize();
   void ReplaceWithCopyOf(Source& source);
 
   std::string path_;

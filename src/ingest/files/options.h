@@ -15,6 +15,8 @@ enum class DecimalMark { kUnknown, kPoint, kComma };
 enum class DateOrder { kUnknown, kDayFirst, kMonthFirst, kYearFirst };
 enum class TotalsRow { kRefuse, kKeep, kSkip };
 
+using OptionTexts = std::map<std::string, std::vector<std::string>, std::less<>>;
+
 // What the user says about the files. Whatever is left unsaid is found in each file, or else asked for by an error
 // that names the flag of `firn load`.
 struct LoadOptions {
@@ -32,6 +34,9 @@ struct LoadOptions {
   std::vector<std::string> nulls;              // Texts that mean null, beside the empty one.
   std::vector<std::string> ignored;            // Columns of the files to leave out.
   std::map<std::string, iceberg::Type> types;  // For columns of a new table.
+
+  // By the names of those flags. Others are passed over.
+  static LoadOptions Read(const OptionTexts& texts);
 };
 
 }  // namespace firn::ingest

@@ -4,6 +4,7 @@
 #include "iceberg/model/partitioning.h"
 #include "ingest/firehose/records.h"
 #include "ingest/firehose/routing.h"
+#include "ingest/total_rows.h"
 #include "platform/base/encoding.h"
 #include "platform/base/gzip.h"
 #include "platform/base/json_writer.h"
@@ -56,6 +57,7 @@ class Delivery {
         Fail(Code::kConflict, "the stream was changed during the delivery");
       stream_rows::DeleteBatches(txn, stream_.id, last, bytes);
       QueueRejects(txn, last);
+      total_rows::AddRows(txn, stream_.arn, written_, rejected_, context_.Now());
     });
     const std::shared_ptr<Meter> meter = context_.meters.Of(stream_.arn);
     meter->rows += written_;

@@ -1,5 +1,6 @@
 #include "ingest/firehose/delivery_jobs.h"
 
+#include "ingest/total_rows.h"
 #include "platform/base/log.h"
 
 namespace firn::ingest::firehose {
@@ -42,14 +43,16 @@ std::optional<Instant> DeliveryJobs::DueAt(const Stream& stream, const Destinati
 void DeliveryJobs::NoteFailure(const Stream& stream, const std::optional<std::string>& failure,
                                bool of_delivery) const {
   if (failure) ++context_.meters.Of(stream.arn)->failures;
-  if (failure == stream.failure && of_delivery == stream.failing_since.has_value()) return;
-  if (failure) Log(LogLevel::kWarning, "a stream cannot deliver").With("stream", stream.arn).With("error", *failure);
+  if (!failure && !stream.failure && of_delivery == stream.failing_since.has_value()) return;
+  if (failure && failure != stream.failure)
+    Log(LogLevel::kWarning, "a stream cannot deliver").With("stream", stream.arn).With("error", *failure);
   context_.database().Write([&](db::Transaction& txn) {
     std::optional<Stream> present = stream_rows::FindById(txn, stream.id);
     if (!present || present->version != stream.version) return;
     present->failure = failure;
     present->failing_since = of_delivery ? std::optional(stream.failing_since.value_or(context_.Now())) : std::nullopt;
     stream_rows::Store(txn, *present);
+    if (failure) total_rows::AddFailure(txn, stream.arn, context_.Now());
   });
 }
 

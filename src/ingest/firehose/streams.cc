@@ -6,6 +6,7 @@
 #include "access/policy/request_keys.h"
 #include "catalog/state/tag_rows.h"
 #include "ingest/firehose/routing.h"
+#include "ingest/total_rows.h"
 #include "platform/base/encoding.h"
 #include "platform/base/json_writer.h"
 #include "platform/base/random.h"
@@ -177,6 +178,7 @@ void Streams::Delete(const access::Caller& caller, const std::string& name, bool
            present.buffered_bytes, present.failure.value_or("they are being delivered"));
     }
     stream_rows::Delete(txn, present);
+    total_rows::Delete(txn, present.arn);
     jobs_.WakeNow(txn, present);  // So that its job and key indexes go too.
   });
   context_.meters.Forget(stream.arn);

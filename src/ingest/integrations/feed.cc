@@ -7,6 +7,7 @@
 #include "catalog/state/namespace_rows.h"
 #include "iceberg/model/properties.h"
 #include "ingest/integrations/admission.h"
+#include "ingest/total_rows.h"
 #include "maintenance/optimizers/settings.h"
 
 namespace firn::ingest {
@@ -149,6 +150,7 @@ void Feed::Commit(const std::string& position, const std::optional<std::string>&
   if (layout) integration_.layout = layout;
   writer_.Commit(AssumeTargetRole(context_, integration_), [&](db::Transaction& txn) {
     StorePosition(txn);
+    total_rows::AddRows(txn, integration_.arn, rows_, rescued_, context_.Now());
     if (layout) txn.Execute("UPDATE integrations SET layout = $2 WHERE arn = $1", {integration_.arn, layout});
   });
   meter_->rows += std::exchange(rows_, 0);
@@ -158,7 +160,10 @@ void Feed::Commit(const std::string& position, const std::optional<std::string>&
 
 void Feed::CommitOnlyPosition(const std::string& position) {
   integration_.position = position;
-  context_.database().Write([this](db::Transaction& txn) { StorePosition(txn); });
+  context_.database().Write([this](db::Transaction& txn) {
+    StorePosition(txn);
+    total_rows::AddRows(txn, integration_.arn, 0, 0, context_.Now());
+  });
   meter_->behind_since_ms = 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "ingest/dynamodb/source.h"
 #include "ingest/postgres/source.h"
+#include "ingest/total_rows.h"
 #include "platform/base/log.h"
 
 namespace firn::ingest {
@@ -45,6 +46,7 @@ void IntegrationJobs::Resume() const {
 void IntegrationJobs::Erase(db::Transaction& txn, const std::string& arn) {
   txn.Execute("DELETE FROM integrations WHERE arn = $1", {arn});
   txn.Execute("DELETE FROM tags WHERE resource_id = $1", {arn});
+  total_rows::Delete(txn, arn);
 }
 
 std::optional<Instant> IntegrationJobs::Run(const jobs::Attempt& attempt) {
@@ -107,11 +109,13 @@ std::optional<Instant> IntegrationJobs::Recover(const jobs::Attempt& attempt, co
   if (deleting) next = status::kDeleting;
   const bool unchanged = context_.database().Write([&](db::Transaction& txn) {
     jobs::Fence(txn, attempt.lease);
-    return txn.Execute(
-               "UPDATE integrations SET status = $3, error = $4, synced_at = NULL, "
-               "position = CASE WHEN $5 = 1 THEN NULL ELSE position END WHERE arn = $1 AND version = $2",
-               {integration.arn, integration.version, next, reloads ? std::nullopt : std::optional(error.what()),
-                reloads || is_final}) == 1;
+    const int64_t found = txn.Execute(
+        "UPDATE integrations SET status = $3, error = $4, synced_at = NULL, "
+        "position = CASE WHEN $5 = 1 THEN NULL ELSE position END WHERE arn = $1 AND version = $2",
+        {integration.arn, integration.version, next, reloads ? std::nullopt : std::optional(error.what()),
+         reloads || is_final});
+    if (found == 1 && !reloads) total_rows::AddFailure(txn, integration.arn, now);
+    return found == 1;
   });
   if (!unchanged) return now;
   if (integration.error != error.what()) {

@@ -6,6 +6,7 @@
 #include "maintenance/configuration.h"
 #include "platform/base/log.h"
 #include "replication/source/difference.h"
+#include "replication/source/lag_rows.h"
 #include "replication/source/links.h"
 #include "replication/source/role.h"
 
@@ -106,12 +107,12 @@ class Round {
   }
 
   // The link is read again, since commits go on. Fails if it has been deleted.
-  void Update(const std::function<void(Link&)>& change) {
+  void Update(const std::function<void(db::Transaction&, Link&)>& change) {
     database_.Write([&](db::Transaction& txn) {
       jobs::Fence(txn, attempt_.lease);
       Link link = StoredLink(txn);
       link.replica = replica().arn.ToString();
-      change(link);
+      change(txn, link);
       link_rows::Store(txn, link);
       Links::ReleaseVersions(txn, link.table);
     });
@@ -126,11 +127,12 @@ class Round {
   bool Record(const std::optional<Position>& copied, int64_t through_revision, bool more) {
     const Instant now = catalog_.context.clock.Now();
     pin_.hold.reset();  // Whoever sees the status may clean up at once.
-    Update([&](Link& link) {
+    Update([&](db::Transaction& txn, Link& link) {
       if (copied && (!link.copied || link.copied->metadata_location != copied->metadata_location)) link.copied_at = now;
       link.copied = copied;
       link.copied_revision = through_revision;
       if (!more) {
+        if (link.behind_since) lag_rows::Note(txn, link.id, {now, now - *link.behind_since});
         link.commits_behind = std::max<int64_t>(link.commits_behind - link_.commits_behind, 0);
         link.behind_since = link.commits_behind > 0 ? std::optional(began_at_) : std::nullopt;
       }
@@ -160,7 +162,7 @@ class Round {
   }
 
   void Copy(const iceberg::TableMetadata& source, const Position& position) {
-    Update([&](Link& link) {
+    Update([&](db::Transaction& /*txn*/, Link& link) {
       link.offered_revision = pin_.table.revision;
       // The replica was deleted, or has been restored from a backup.
       if (link_.commits_behind == 0 && link.commits_behind++ == 0) link.behind_since = began_at_;

@@ -1,5 +1,5 @@
 #include "catalog/default_catalog.h"
-#include "catalog/storage/table_files.h"
+#include "catalog/staged_table.h"
 #include "sql/statements/columns.h"
 #include "sql/statements/draft.h"
 #include "sql/statements/handlers.h"
@@ -12,42 +12,6 @@ namespace firn::sql::statements {
 namespace {
 
 using iceberg::TableDefinition;
-using iceberg::TableMetadata;
-
-// A table that its first commit brings into being.
-class StagedTable final : public iceberg::TableHandle {
- public:
-  StagedTable(const Context& context, const catalog::TableName& name, const TableDefinition& definition,
-              const std::optional<std::string>& location)
-      : context_(context),
-        creation_(CreationUpdates(definition)),
-        staged_(context.catalog.commits.Stage(context.caller, name, definition, location)),
-        files_(context.catalog.context.store, staged_.record) {}
-
-  const TableMetadata& metadata() const { return staged_.version->metadata; }
-  TableMetadata Load() override { return metadata(); }
-  iceberg::FileIo& files() override { return files_; }
-
-  TableMetadata Commit(const iceberg::Change& change) override {
-    iceberg::Change whole{{iceberg::AssertCreate{}}, creation_};
-    whole.updates.emplace_back(iceberg::AssignUuid{metadata().uuid});
-    whole.updates.emplace_back(iceberg::SetLocation{metadata().location});
-    whole.updates.insert(whole.updates.end(), change.updates.begin(), change.updates.end());
-    try {
-      return context_.catalog.commits.Commit(context_.caller, {{staged_.record.name, whole}})[0].version->metadata;
-    } catch (const Error& error) {
-      // Its name or place is taken, which another try would not change.
-      if (error.code() == Code::kConflict) throw Error(Code::kAlreadyExists, error.what());
-      throw;
-    }
-  }
-
- private:
-  const Context& context_;
-  const std::vector<iceberg::Update> creation_;
-  const catalog::LoadedTable staged_;
-  catalog::TableFiles files_;
-};
 
 TableDefinition Define(iceberg::Schema schema, const std::vector<PartitionTerm>& partitioning,
                        const std::vector<Property>& properties, const std::optional<std::string>& comment,
@@ -151,7 +115,8 @@ void CreateFromQuery(Context& context, const CreateTableAs& create) {
   const Plan plan = planner.Prepare(create.query, &schema);
   if (context.explains) return PrintPlan(context, plan);
 
-  StagedTable table(context, context.TableOf(create.name), definition, options.location);
+  catalog::StagedTable table(context.catalog, context.caller, context.TableOf(create.name), definition,
+                             options.location);
   Draft draft(context, table, table.metadata(), false);
   const iceberg::Schema& stored = draft.schema();
   const int64_t rows =

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "platform/base/text.h"
 #include "platform/http/client.h"
 
 namespace firn::sql::trino {

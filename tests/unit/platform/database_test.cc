@@ -72,7 +72,8 @@ TEST_F(DatabaseContract, TextHoldsAnyBytesAndSortsByThem) {
   Migrate(*database, kMigrations);
   const std::vector<std::string> sorted = {"", std::string("\0a", 2), "B", "a", "a\\", "\xC3\xA9", "\xFF"};
   database->Write([&](Transaction& txn) {
-    for (int64_t n = -30'000; const std::string& note : sorted) txn.Execute("INSERT INTO t VALUES ($1, $2)", {--n, note});
+    for (int64_t n = -30'000; const std::string& note : sorted)
+      txn.Execute("INSERT INTO t VALUES ($1, $2)", {--n, note});
   });
   database->Read([&](Transaction& txn) {
     std::vector<std::string> notes;
@@ -85,17 +86,20 @@ TEST_F(DatabaseContract, TextHoldsAnyBytesAndSortsByThem) {
 
 TEST_F(DatabaseContract, ALockKeepsOutThreadsAndNodes) {
   Migrate(*database, kMigrations);
-  const auto second = database->membership().shared() ? testing::OpenDatabase(folder.path() + "/db", "second") : nullptr;
+  const auto second =
+      database->membership().shared() ? testing::OpenDatabase(folder.path() + "/db", "second") : nullptr;
   const auto add_next = [](Database* node) {
     for (int turn = 0; turn < 25; ++turn) {
       const auto lock = node->Lock("count");
       const int64_t count = node->Read([](Transaction& txn) { return std::ssize(txn.Query("SELECT n FROM t")); });
-      node->Write([&](Transaction& txn) { txn.Execute("INSERT INTO t (n) VALUES ($1) ON CONFLICT DO NOTHING", {count}); });
+      node->Write(
+          [&](Transaction& txn) { txn.Execute("INSERT INTO t (n) VALUES ($1) ON CONFLICT DO NOTHING", {count}); });
     }
   };
   {
     std::array<std::jthread, 4> threads;
-    for (size_t i = 0; i < threads.size(); ++i) threads[i] = std::jthread(add_next, i < 2 && second ? second.get() : database.get());
+    for (size_t i = 0; i < threads.size(); ++i)
+      threads[i] = std::jthread(add_next, i < 2 && second ? second.get() : database.get());
   }
   EXPECT_EQ(Count(), 100);
 }
@@ -106,8 +110,9 @@ TEST_F(DatabaseContract, NoWriteLandsUnderALockThatWasLost) {
   const auto insert = [&] { database->Write([](Transaction& txn) { txn.Execute("INSERT INTO t (n) VALUES (1)"); }); };
   KeyedMutex::Guard lock = database->Lock("key");
   database->Read([](Transaction& txn) {
-    txn.Query("SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory' AND "
-              "database = (SELECT oid FROM pg_database WHERE datname = current_database())");
+    txn.Query(
+        "SELECT pg_terminate_backend(pid, 60000) FROM pg_locks WHERE locktype = 'advisory' AND "
+        "database = (SELECT oid FROM pg_database WHERE datname = current_database())");
   });
   EXPECT_FAILS(insert(), kBusy, "lost");
   lock.reset();

@@ -4,11 +4,11 @@
 #include <map>
 #include <set>
 
-#include "platform/objects/local/store.h"
-#include "platform/objects/tiered/store.h"
 #include "platform/db/migrate.h"
+#include "platform/objects/local/store.h"
 #include "platform/objects/s3/store.h"
 #include "platform/objects/s3/upload_rows.h"
+#include "platform/objects/tiered/store.h"
 #include "support/backends.h"
 #include "support/helpers.h"
 
@@ -34,7 +34,8 @@ class StoreContract : public ::testing::TestWithParam<Backend> {
 
   std::unique_ptr<ObjectStore> OpenRemote() {
     db::Migrate(*database, std::array{upload_rows::kSchema});
-    const aws::Credentials key{testing::Variable("FIRN_TEST_STORAGE_KEY"), testing::Variable("FIRN_TEST_STORAGE_SECRET")};
+    const aws::Credentials key{testing::Variable("FIRN_TEST_STORAGE_KEY"),
+                               testing::Variable("FIRN_TEST_STORAGE_SECRET")};
     const RemoteOptions remote{{"store", prefix}, testing::StoreEndpoint(), "", {key, "", "us-east-1"}};
     return std::make_unique<S3Store>(S3Options{remote, folder.path(), kCacheBytes, kMinPartBytes}, *database, clock);
   }
@@ -162,7 +163,8 @@ TEST_P(LocalContract, BehavesLikeASortedMapWhateverTheKeys) {
 }
 
 TEST_P(StoreContract, OddKeysStayApartAndInTheirBucket) {
-  const std::set<std::string> keys = {"../other/k", "./k", "k", "d/", "d/!", "d//k", "d/.!", "d/..", "/k", "a b+c%2F?#", "\u5546"};
+  const std::set<std::string> keys = {"../other/k", "./k",  "k",  "d/",         "d/!",   "d//k",
+                                      "d/.!",       "d/..", "/k", "a b+c%2F?#", "\u5546"};
   for (const std::string& key : keys) store->Put({"bucket", key}, key);
   for (const std::string& key : keys) EXPECT_EQ(Get(key), key);
   EXPECT_FALSE(store->Open({"other", "k"}));

@@ -23,7 +23,8 @@ inline std::string StoreEndpoint() { return Variable("FIRN_TEST_STORAGE_ENDPOINT
 inline std::unique_ptr<db::Database> OpenDatabase(const std::string& file, const std::string& node = "first") {
   if (PostgresUrl().empty()) return db::OpenSqlite(file);
   const std::string schema = "s" + Sha256Hex(file).substr(0, 20);
-  db::PostgresConnection(PostgresUrl(), std::chrono::minutes(1), false).Execute("CREATE SCHEMA IF NOT EXISTS " + schema);
+  db::PostgresConnection(PostgresUrl(), std::chrono::minutes(1), false)
+      .Execute("CREATE SCHEMA IF NOT EXISTS " + schema);
   return db::OpenPostgres({PostgresUrl() + "?options=-csearch_path%3D" + schema, {node}});
 }
 
