@@ -12,7 +12,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends ca-certifica
 COPY --from=build /runtime /
 COPY --from=build /source/build/firn /usr/local/bin/firn
 USER firn
-ENV FIRN_DATA=/data FIRN_LISTEN=0.0.0.0:8181
+ENV FIRN_DATA=/data FIRN_LISTEN=0.0.0.0:8181 FIRN_CONSOLE_LINK=false
 VOLUME /data
 EXPOSE 8181
 HEALTHCHECK CMD ["curl", "--fail", "--silent", "http://127.0.0.1:8181/healthz"]

@@ -29,6 +29,7 @@ LAYERS = [
     "sql/engine",
     "sql/cells",
     "sql/statements",
+    "sql/trino",
     "sql/executions",
     "client",
     "api",

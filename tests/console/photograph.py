@@ -36,7 +36,9 @@ def fill(server, items):
     for name in "customers", "products", "returns", "gone":
         run(f"CREATE TABLE {name} AS SELECT 1 AS id")
     run("DROP TABLE gone")
-    columns = "id bigint, ordered_at timestamp COMMENT 'In UTC', city string, item string, quantity int, price decimal(9, 2)"
+    columns = (
+        "id bigint, ordered_at timestamp COMMENT 'In UTC', city string, item string, quantity int, price decimal(9, 2)"
+    )
     run(f"CREATE TABLE orders ({columns}) PARTITIONED BY (day(ordered_at))")
     for turn, hundreds in enumerate([9000, 30, 900, 4, 2000, 60, 300, 5, 1200, 90, 10, 400]):
         run(ORDERS.format(first=turn * 10**6, hundreds=hundreds))
@@ -57,7 +59,15 @@ def fill(server, items):
 
 def views(console):
     """Opens each in turn, and yields its name."""
-    for path in "buckets", "buckets/lake", "buckets/lake/dropped", "buckets/lake/replication", "replication", "ingestion", "connect":
+    for path in (
+        "buckets",
+        "buckets/lake",
+        "buckets/lake/dropped",
+        "buckets/lake/replication",
+        "replication",
+        "ingestion",
+        "connect",
+    ):
         console.open(path)
         yield path.replace("/", "-")
     for tab in "", "preview", "snapshots", "health", "maintenance", "replication", "properties", "policy":
@@ -85,7 +95,12 @@ def views(console):
 
 
 def main(folder):
-    with tempfile.TemporaryDirectory() as data, FakeTable() as items, server_reading(items.url, data) as server, chromium() as browser:
+    with (
+        tempfile.TemporaryDirectory() as data,
+        FakeTable() as items,
+        server_reading(items.url, data) as server,
+        chromium() as browser,
+    ):
         fill(server, items)
         for scheme, locale in ("light", "en-US"), ("dark", "ja-JP"):
             console = Console(browser, server, color_scheme=scheme, locale=locale).sign_in()

@@ -17,7 +17,11 @@ def test_the_printed_link_signs_in_once_and_shows_how_to_begin(visit, own_server
     assert console.page.evaluate("document.cookie") == ""
 
     own_server.client("s3tables", "us-east-1").create_table_bucket(name="lake")
-    for client, shell, output in ("AWS CLI", "bash", '"lake"'), ("boto3", sys.executable, "'lake'"), ("PyIceberg", sys.executable, "[]"):
+    for client, shell, output in (
+        ("AWS CLI", "bash", '"lake"'),
+        ("boto3", sys.executable, "'lake'"),
+        ("PyIceberg", sys.executable, "[]"),
+    ):
         console.press(client)
         console.page.get_by_role("button", name=re.compile("^Cop")).click()
         copied = console.page.evaluate("navigator.clipboard.readText()")

@@ -44,7 +44,9 @@ def test_a_session_ends_with_signing_out_and_with_its_key(server):
     first, second = browser_of(server, user.keys), browser_of(server, user.keys)
     copied = first.cookies.copy()
     first.delete(f"{server.url}/console/session")
-    assert [one.get(buckets(server), cookies=copied if one is first else None).status_code for one in (first, second)] == [401, 200]
+    assert [
+        one.get(buckets(server), cookies=copied if one is first else None).status_code for one in (first, second)
+    ] == [401, 200]
     server.iam().update_access_key(UserName=user.name, AccessKeyId=user.keys[0], Status="Inactive")
     assert second.get(buckets(server)).status_code == 401
 
@@ -97,7 +99,11 @@ def test_the_audit_log_has_sign_ins_and_changes_under_the_users_name(own_server)
 def test_the_page_has_a_strict_policy_and_shadows_no_bucket(server, s3):
     page = requests.get(server.url, headers={"Accept": "text/html"}, timeout=60)
     policy = page.headers["Content-Security-Policy"]
-    assert (page.url, policy.startswith("default-src 'none'"), "unsafe" in policy) == (f"{server.url}/console/", True, False)
+    assert (page.url, policy.startswith("default-src 'none'"), "unsafe" in policy) == (
+        f"{server.url}/console/",
+        True,
+        False,
+    )
     assert requests.get(page.url, timeout=60).headers["Content-Security-Policy"] != policy
     assert requests.get(f"{page.url}assets/absent.js", timeout=60).status_code == 404
     s3.create_bucket(Bucket="console")

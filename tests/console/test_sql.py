@@ -8,7 +8,11 @@ def test_tables_and_columns_are_completed(console, shop):
     console.open_sql(shop)
     keyboard, offered = console.page.keyboard, console.page.locator(".cm-tooltip-autocomplete [aria-selected]")
     console.editor.click()
-    for typed, offer in ("SELECT * FROM orde", "orders"), (" o WHERE o.tot", "total_price"), (" > 0 AND o.ord", "order"):
+    for typed, offer in (
+        ("SELECT * FROM orde", "orders"),
+        (" o WHERE o.tot", "total_price"),
+        (" > 0 AND o.ord", "order"),
+    ):
         keyboard.type(typed)
         expect(offered).to_contain_text(offer)
         offered.click()

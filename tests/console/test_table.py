@@ -50,7 +50,10 @@ def test_snapshots_are_tagged_queried_and_rolled_back_to(console, orders):
     console.press("Roll back to here", rows.last)
     console.submit("Roll back")
     expect(rows.last).to_contain_text("main")
-    assert {name: ref.snapshot_id for name, ref in orders.table("orders").refs().items()} == {"main": first, "audited": second}
+    assert {name: ref.snapshot_id for name, ref in orders.table("orders").refs().items()} == {
+        "main": first,
+        "audited": second,
+    }
 
     console.press("audited")
     console.submit("Remove")
@@ -74,7 +77,9 @@ def test_properties_and_the_policy_are_edited(console, orders, s3tables):
     console.press("Edit")
     console.submit("Save", {"JSON": "{"})
     expect(console.alert).to_be_visible()
-    wanted = policy(allow("s3tables:GetTable", s3tables.get_table(**named(orders))["tableARN"], Principal={"AWS": ROOT.arn}))
+    wanted = policy(
+        allow("s3tables:GetTable", s3tables.get_table(**named(orders))["tableARN"], Principal={"AWS": ROOT.arn})
+    )
     console.submit("Save", {"JSON": wanted})
     console.press("Delete", console.main)
     assert json.loads(s3tables.get_table_policy(**named(orders))["resourcePolicy"]) == json.loads(wanted)

@@ -73,6 +73,9 @@ class Backends:
             )
         return self.made[deployment]
 
+    def prefix_for(self, deployment):
+        return self.variables_for(deployment)["FIRN_STORAGE"].removeprefix("s3://store/") + "/"
+
 
 class Cluster(contextlib.ExitStack):
     """Nodes on a new database and prefix. A lease lasts three seconds."""
@@ -82,7 +85,7 @@ class Cluster(contextlib.ExitStack):
         self.backends, self.folder, self.nodes = backends, folder, []
         own = {"FIRN_MASTER_KEY": MASTER_KEY, "FIRN_LEASE_SECONDS": "3"}
         self.variables = ROOT_KEY_VARIABLES | own | backends.variables_for(folder)
-        self.prefix = self.variables["FIRN_STORAGE"].removeprefix("s3://store/")
+        self.prefix = backends.prefix_for(folder)
 
     def new_node(self, *flags, **variables):
         """Not yet started."""
@@ -97,7 +100,7 @@ class Cluster(contextlib.ExitStack):
 
     def stored_key(self, location):
         """Where the store has one of Firn's objects."""
-        return f"{self.prefix}/{location.removeprefix('s3://')}"
+        return self.prefix + location.removeprefix("s3://")
 
     def query(self, sql):
         with self.backends.postgres.connect(self.variables["FIRN_DATABASE"].rpartition("/")[2]) as session:

@@ -45,13 +45,17 @@ class Console:
         self.main, self.editor = page.get_by_role("main"), page.locator(".cm-content")
 
     def note_message(self, message):
-        if message.type == "error" and not message.text.startswith("Failed to load resource"):
+        # Chromium itself adds a style attribute when typing replaces colored text, and the editor redraws it anyway.
+        is_from_editing = message.text.startswith("Applying inline style") and "'unsafe-hashes'" in message.text
+        if message.type == "error" and not is_from_editing and not message.text.startswith("Failed to load resource"):
             self.faults.append(message.text)
 
     def sign_in(self, keys=ROOT.keys):
         """Without the form."""
         proof = dict(zip(["access_key_id", "secret_access_key", "session_token"], keys, strict=False))
-        assert self.context.request.post(f"{self.server.url}/console/session", data=proof, headers={"x-firn-console": "1"}).ok
+        assert self.context.request.post(
+            f"{self.server.url}/console/session", data=proof, headers={"x-firn-console": "1"}
+        ).ok
         return self
 
     def open(self, path, region=REGION):

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from support.server import BINARY
+from support.server import BINARY, Server
 
 
 def run_firn(*arguments, variables=None):
@@ -16,6 +16,8 @@ def run_firn(*arguments, variables=None):
 
 def refusal_to_serve(data, *flags, variables=None):
     """The one line with which `firn serve` declines to start."""
+    if Server.backends:
+        variables = Server.backends.variables_for(data) | (variables or {})
     done = run_firn("serve", "--data", data, "--listen", "127.0.0.1:0", *flags, variables=variables)
     assert (done.returncode, done.stdout) == (1, "")
     (line,) = done.stderr.splitlines()

@@ -72,6 +72,22 @@ class Server:
     def log(self):
         return [json.loads(line) for line in self.log_file.read_text().splitlines()]
 
+    def stored(self):
+        """The location of every object in its store, found without asking it."""
+        if self.backends:
+            prefix = self.backends.prefix_for(self.data)
+            return [f"s3://{key.removeprefix(prefix)}" for key in self.backends.store.keys(prefix)]
+        root = self.data / "objects"
+        return [f"s3://{Path(folder, name).relative_to(root)}" for folder, _, names in os.walk(root) for name in names]
+
+    def lose(self, location):
+        """Takes an object out of its store, behind its back."""
+        key = location.removeprefix("s3://")
+        if self.backends:
+            self.backends.store.s3.delete_object(Bucket="store", Key=self.backends.prefix_for(self.data) + key)
+        else:
+            (self.data / "objects" / key).unlink()
+
     def change_database(self, script):
         """In its own process, because SQLite needs a newer C++ library than the one that PyArrow has loaded here."""
         if self.backends:

@@ -344,7 +344,7 @@ export const japanese = {
   "{n} files": "{n} ファイル",
   "{n} h": "{n} 時間",
   "{n} min": "{n} 分",
-  "{n} ms": "{n} ミリ秒",
+  "{n} ms": "{n} ms",
   "{n} row": "{n} 行",
   "{n} rows": "{n} 行",
   "{n} s": "{n} 秒",

@@ -3,7 +3,7 @@ import { Area, Bar, CartesianGrid, ComposedChart, Tooltip, XAxis, YAxis } from "
 
 import { formatCompact, formatCount, formatTick, formatTime } from "../text/format";
 
-const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
+const AXIS = { tickLine: false, tickMargin: 6, axisLine: false, tick: { fill: "var(--muted)", fontSize: 12 } };
 const SERIES = { dataKey: "y", fill: "var(--chart-main)", isAnimationActive: false };
 const LINE = { ...SERIES, stroke: "var(--chart-main)", strokeWidth: 2, fillOpacity: 0.1 };
 const MOST_DOTS = 40;

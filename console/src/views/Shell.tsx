@@ -52,7 +52,8 @@ export function Shell({ languagePicker }: { languagePicker: ReactNode }): ReactN
   }, [session]);
   // The link that led here may have gone with its view, and the keyboard would then start again from the top.
   useEffect(() => {
-    if (document.activeElement === document.body) main.current?.focus({ preventScroll: true });
+    const focused = document.activeElement;
+    if (focused === document.body || !focused?.checkVisibility()) main.current?.focus({ preventScroll: true });
     main.current?.scrollTo(0, 0);
   }, [location]);
 

@@ -200,6 +200,7 @@ def test_lines_that_cannot_be_written_go_to_the_servers_log(tmp_path):
     assert json.loads(file.read_bytes().rsplit(b"\n", 2)[1])["resources"] == ["arn:aws:s3:::second"]
 
 
+@pytest.mark.embedded
 def test_the_servers_paths_are_in_its_log_and_not_in_replies(own_server):
     s3 = own_server.client("s3")
     s3.create_bucket(Bucket="files")

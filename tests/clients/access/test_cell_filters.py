@@ -97,7 +97,7 @@ def test_no_expression_meets_a_hidden_value(server, athena):
         "number - (id % 5 + 1)",
         "CAST(number AS int)",
         "length(chr(number))",
-        "IF(word = 'classified', fail(word), 1)",
+        "IF(word = 'classified', fail(word), length(word))",
     ):
         for query in (
             f"SELECT count_if({value} > -100) FROM mixed",
@@ -118,8 +118,7 @@ def test_filters_prune_files_and_failures_name_none(server, athena):
     analyst.show("people", "region IN ('eu', 'asia')", ["id"])
 
     def lose(region):
-        path = athena.value(f"""SELECT "$path" FROM people WHERE region = '{region}'""")
-        (server.data / "objects" / path.removeprefix("s3://")).unlink()
+        server.lose(athena.value(f"""SELECT "$path" FROM people WHERE region = '{region}'"""))
 
     lose("us")
     assert analyst.sql.value("SELECT sum(id) FROM people") == 4

@@ -66,7 +66,7 @@ def test_a_reader_gets_a_key_that_only_reads(server, lake, catalog):
 
 
 def test_the_reply_has_the_settings_and_a_refresh_route(server, rest, file):
-    reply = rest.get(ORDERS, {"X-Iceberg-Access-Delegation": "remote-signing, vended-credentials"})
+    reply = rest.get(ORDERS, {"X-Iceberg-Access-Delegation": "other, vended-credentials"})
     table = ok(reply)
     assert reply.headers["Cache-Control"] == "no-store"
     assert table["storage-credentials"] == [{"prefix": f"s3://{file['Bucket']}/", "config": table["config"]}]
@@ -81,7 +81,7 @@ def test_the_reply_has_the_settings_and_a_refresh_route(server, rest, file):
 
 
 def test_only_those_who_ask_get_a_key_even_if_the_table_is_unchanged(rest, file):
-    plain = rest.get(ORDERS, {"X-Iceberg-Access-Delegation": "remote-signing"})
+    plain = rest.get(ORDERS, {"X-Iceberg-Access-Delegation": "other"})
     assert (ok(plain)["config"], "storage-credentials" in ok(plain)) == ({}, False)
     cached = {"If-None-Match": plain.headers["ETag"]}
     assert rest.get(ORDERS, cached).status_code == 304

@@ -83,6 +83,7 @@ def test_pages_hold_every_row_once_and_can_be_read_again(athena, client):
         client.get_query_results(QueryExecutionId=other, NextToken=pages[0]["NextToken"])
 
 
+@pytest.mark.embedded
 def test_a_damaged_result_is_an_error_and_not_other_rows(server, athena, client):
     execution_id = athena.run("SELECT 'right'").execution["QueryExecutionId"]
     file = server.data / "query-results" / execution_id
@@ -93,6 +94,7 @@ def test_a_damaged_result_is_an_error_and_not_other_rows(server, athena, client)
             client.get_query_results(QueryExecutionId=execution_id)
 
 
+@pytest.mark.embedded
 def test_results_keep_within_their_disk_space(tmp_path):
     with Server(tmp_path, "--query-results-mib", "1") as server:
         athena = Athena(server)

@@ -92,6 +92,13 @@ def test_a_signature_reaches_only_its_table_and_its_callers_rights(signer, clust
     assert error_of(signer.ask("PUT", new))[0] == 403
 
 
+def test_a_client_that_takes_either_signs_only_where_that_leads_to_the_store(cluster, own_server):
+    for node, signs in (own_server, False), (cluster.node(), True):
+        either = {"X-Iceberg-Access-Delegation": "remote-signing, vended-credentials"}
+        config = ok(Signer(node).rest.get(f"{TABLES}/t", either))["config"]
+        assert ("signer.endpoint" in config, "s3.access-key-id" in config) == (signs, not signs)
+
+
 def test_without_a_store_to_reach_everything_is_signed_for_firn(cluster, own_server):
     for node in own_server, cluster.node("--storage-direct", "false"):
         signer = Signer(node)

@@ -62,8 +62,8 @@ def test_tables_get_trinos_names_and_rows_come_back_in_pages(athena, trino):
         {"data": [[None]], "stats": {"physicalInputBytes": 9}},
     ]
     result = athena.run(
-        "WITH u AS (SELECT id FROM \"s3tablescatalog/lake\" . shop.T) -- FROM t\n'
-        'SELECT t.id FROM t, u WHERE 't' <> region;"
+        'WITH u AS (SELECT id FROM "s3tablescatalog/lake" . shop.T) -- FROM t\n'
+        "SELECT t.id FROM t, u WHERE 't' <> region;"
     )
     assert (result.rows, result.names, result.execution["Statistics"]["DataScannedInBytes"]) == (
         [(7,), (None,)],

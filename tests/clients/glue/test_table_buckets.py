@@ -71,9 +71,9 @@ def test_delete_table_removes_the_data(tmp_path):
         catalog = server.glue_catalog(**{"glue.id": f"{PARENT}/lake"})
         catalog.create_namespace("shop")
         append_ids(catalog.create_table("shop.t", IDS), 1)
-        assert list(server.data.glob("objects/*/data/*.parquet"))
+        assert ".parquet" in str(server.stored())
         catalog.drop_table("shop.t")
-        eventually(lambda: not list(server.data.glob("objects/*/data/*.parquet")))
+        eventually(lambda: ".parquet" not in str(server.stored()))
 
 
 def test_pyiceberg_through_the_rest_endpoint_of_glue(server, lake, catalog_id, database, bucket):

@@ -26,7 +26,7 @@ def test_exactly_the_advertised_endpoints_are_served(rest):
         method, path = endpoint.split(" /v1/{prefix}/")
         reply = rest.send(method, re.sub(r"\{\w+\}", "absent", path))
         assert ("not implemented" not in reply.text) == (endpoint in config["endpoints"]), endpoint
-    assert len(config["endpoints"]) == 26
+    assert len(config["endpoints"]) == 27
 
 
 def test_pyiceberg_logs_in_with_a_credential(server, lake):

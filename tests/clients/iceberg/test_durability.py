@@ -57,6 +57,7 @@ def test_commits_acknowledged_up_to_a_crash_survive(own_server, own_rest):
         assert snapshot_ids(own_rest.load(name)["metadata"]) in (ids, [*ids, len(ids) + 1])
 
 
+@pytest.mark.embedded
 def test_a_drained_server_leaves_plain_files_and_each_tables_name(own_server, own_rest):
     history = commit_history(own_rest, 30)
     ok(own_rest.post("tables/rename", {"source": identifier("orders"), "destination": identifier("sales")}), 204)

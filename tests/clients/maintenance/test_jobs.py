@@ -3,7 +3,6 @@
 import pyarrow as pa
 
 from support.checks import eventually
-from support.rest import bucket_and_key
 from support.server import Server
 from support.table_commands import append_ids, files_added_by, scan_ids
 
@@ -23,7 +22,7 @@ def test_queued_jobs_survive_a_crash_and_a_broken_table_blocks_no_other(tmp_path
             **where, name="paused", type="icebergCompaction", value={"status": "disabled"}
         )
         [lost] = files_added_by(tables["broken"], tables["broken"].current_snapshot().snapshot_id)
-        next(server.data.rglob(bucket_and_key(lost)["Key"].split("/")[-1])).unlink()
+        server.lose(lost)
 
         server.kill()
         server.flags = ["--automatic-maintenance", "true", "--maintenance-workers", "1"]

@@ -7,7 +7,7 @@ from pyiceberg.exceptions import CommitFailedException
 from support.checks import eventually, refused
 from support.edit import edit
 from support.rest import Rest, bare_metadata, bucket_and_key, ok, update, upload
-from support.s3_objects import Bucket, Upload, files_under
+from support.s3_objects import Bucket, Upload
 from support.server import Server
 from support.table_commands import Commands, append_ids, files_added_by, scan_ids
 
@@ -114,8 +114,10 @@ def test_an_ordinary_bucket_guards_nothing(server, s3, bucket, catalog, change):
     key = key_of(append_file(table, 1))
     files.put("stray", b"other")
     CHANGES[change](files, key)
-    stored = files.folder(server) / key
-    assert not stored.exists() if change == "delete" else stored.read_bytes() == b"other"
+    if change == "delete":
+        assert f"s3://{bucket}/{key}" not in server.stored()
+    else:
+        assert s3.get_object(Bucket=bucket, Key=key)["Body"].read() == b"other"
 
 
 def test_a_write_in_flight_outlives_the_shortest_age(firn, server, s3, orders):
@@ -168,6 +170,10 @@ def test_a_deleted_table_is_erased_unasked(tmp_path):
     with Server(tmp_path, "--automatic-maintenance", "true", "--undrop-days", "0") as server:
         catalog = server.catalog(Rest.in_new_bucket(server).arn)
         append_ids(catalog.create_table("shop.orders", SCHEMA), 1)
-        assert files_under(server.data / "objects")
+        assert ".parquet" in str(server.stored())
         catalog.purge_table("shop.orders")
-        eventually(lambda: not list((server.data / "objects").glob("*--table-s3")))
+        eventually(
+            lambda: (
+                not list((server.data / "objects").glob("*--table-s3")) and "--table-s3/" not in str(server.stored())
+            )
+        )

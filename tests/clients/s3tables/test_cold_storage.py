@@ -19,6 +19,8 @@ from support.table_commands import Commands, scan_ids
 from support.wire import Request
 from support.workers import paused_statement
 
+pytestmark = pytest.mark.embedded
+
 TIERING = {"storageClass": "INTELLIGENT_TIERING"}
 IDS = sorted(random.Random(1).sample(range(2**62), 40_000))
 

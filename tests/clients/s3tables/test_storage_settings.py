@@ -80,7 +80,12 @@ def test_only_an_encryption_that_was_set_can_be_deleted(s3tables, lake):
 @pytest.mark.parametrize(
     ("member", "value", "cause"),
     [
-        ("encryptionConfiguration", KMS, "needs a key service, and this server keeps tables on local disk"),
+        pytest.param(
+            "encryptionConfiguration",
+            KMS,
+            "needs a key service, and this server keeps tables on local disk",
+            marks=pytest.mark.embedded,
+        ),
         ("encryptionConfiguration", KMS | AES, "kmsKeyArn with aws:kms, and only then"),
         ("encryptionConfiguration", {"sseAlgorithm": "rot13"}, "must be AES256 or aws:kms"),
         ("encryptionConfiguration", {}, "sseAlgorithm"),

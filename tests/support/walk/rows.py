@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from urllib.parse import parse_qsl
 
 import requests
 from botocore import UNSIGNED, xform_name
@@ -75,10 +76,11 @@ def call_boto(service, operation, server, keys, arguments):
 def call_http(service, server, keys, arguments):
     method, path = arguments["request"].split()
     body = json.dumps(arguments["body"]) if isinstance(arguments["body"], dict) else arguments["body"]
-    request = AWSRequest(method, server.url + path, data=body)
+    path, _, query = path.partition("?")
+    request = AWSRequest(method, server.url + path, data=body, params=dict(parse_qsl(query)))
     if keys:
         SigV4Auth(Credentials(*keys), service, REGION).add_auth(request)
-    reply = requests.request(method, request.url, data=body, headers=dict(request.headers), timeout=60)
+    reply = requests.request(method, request.prepare().url, data=body, headers=dict(request.headers), timeout=60)
     return Reply(reply.status_code, reply.text)
 
 

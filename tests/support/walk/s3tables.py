@@ -82,11 +82,20 @@ ROWS = [
     ),
     op.http("GetTableStorage", "GetTableStorageClass", f"GET {FIRN}/$table/storage", local=True),
     op.http("ListDroppedTables", "ListTables", f"GET {FIRN}/$table/dropped", given="dropped_id", local=True),
-    op.http("ListBucketDroppedTables", "ListTables", "GET /firn/buckets/$lake_name/dropped", given="dropped_id", local=True),
+    op.http(
+        "ListBucketDroppedTables", "ListTables", "GET /firn/buckets/$lake_name/dropped", given="dropped_id", local=True
+    ),
     op.http("ListRegions", "ListTableBuckets", "GET /firn/regions", local=True),
     op.http("GetTableUsage", "GetTableMetadataLocation GetTableData", f"GET {FIRN}/$table/usage", local=True),
-    op.http("GetReplicationLag", "GetTableReplicationStatus", "GET /firn/replication-lag?tableArn=$table_arn", given="table_rule"),
-    op.http("ListIntegrationFigures", "glue:DescribeIntegrations", "GET /firn/integrations", given="integration", local=True),
+    op.http(
+        "GetReplicationLag",
+        "GetTableReplicationStatus",
+        "GET /firn/replication-lag?tableArn=$table_arn",
+        given="table_rule",
+    ),
+    op.http(
+        "ListIntegrationFigures", "glue:DescribeIntegrations", "GET /firn/integrations", given="integration", local=True
+    ),
     op.http("ListStreamFigures", "firehose:ListDeliveryStreams", "GET /firn/streams", given="stream", local=True),
     op.http("CreateTableFromFile", "CreateTable PutTableData", f"POST {FIRN}/$new/from-file", "id\n1\n", local=True),
     op.http("UndropTable", f"{COMMIT} CreateTable", f"POST {FIRN}/$table/undrop", {"id": "$dropped_id"}),

@@ -162,8 +162,25 @@ TEST_P(LocalContract, BehavesLikeASortedMapWhateverTheKeys) {
   EXPECT_TRUE(cold->List({.bucket = "bucket"}).entries.empty());
 }
 
+TEST_P(StoreContract, AKeyThatIsAlsoAFolderIsKeptOrRefused) {
+  const auto put_both = [&](const std::string& first, const std::string& second) {
+    store->Put({"bucket", first}, first);
+    try {
+      store->Put({"bucket", second}, second);
+      EXPECT_EQ(Get(second), second);
+    } catch (const Error& error) {
+      EXPECT_EQ(GetParam(), Backend::kRemote);
+      EXPECT_NE(std::string(error.what()).find("both an object and a folder"), std::string::npos) << error.what();
+    }
+    EXPECT_EQ(Get(first), first);
+  };
+  put_both("a", "a/b/c");
+  put_both("m/", "m//k");
+  put_both("z/b", "z");
+}
+
 TEST_P(StoreContract, OddKeysStayApartAndInTheirBucket) {
-  const std::set<std::string> keys = {"../other/k", "./k",  "k",  "d/",         "d/!",   "d//k",
+  const std::set<std::string> keys = {"../other/k", "./k",  "k",  "d/",         "d/!",   "e//k",
                                       "d/.!",       "d/..", "/k", "a b+c%2F?#", "\u5546"};
   for (const std::string& key : keys) store->Put({"bucket", key}, key);
   for (const std::string& key : keys) EXPECT_EQ(Get(key), key);

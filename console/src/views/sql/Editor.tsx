@@ -1,4 +1,4 @@
-import { acceptCompletion, autocompletion, closeBrackets } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, closeBrackets, closeCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { keywordCompletionSource } from "@codemirror/lang-sql";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
@@ -44,7 +44,7 @@ export function Editor({ ref, scope, onRun }: { ref: Ref<EditorHandle>; scope: S
         // Tab leaves the editor, unless a completion is on offer.
         Prec.highest(
           keymap.of([
-            { key: "Mod-Enter", run: () => (run(), true) },
+            { key: "Mod-Enter", run: (editor) => (closeCompletion(editor), run(), true) },
             { key: "Tab", run: acceptCompletion },
           ]),
         ),

@@ -46,21 +46,33 @@ function rowsOverTime(entries: Entry[]): { x: number; y: number }[] {
     .reverse();
 }
 
-function Difference({
-  snapshot,
-  added,
-  removed,
-}: {
-  snapshot: Snapshot;
-  added: string[];
-  removed: string[];
-}): ReactNode {
-  const sum = (keys: string[]): number => keys.reduce((total, key) => total + Number(snapshot.summary?.[key] ?? 0), 0);
+function Difference({ added, removed }: { added: number; removed: number }): ReactNode {
   return (
     <>
-      {sum(added) > 0 && <span className="added">+{formatCount(sum(added))}</span>}{" "}
-      {sum(removed) > 0 && <span className="removed">−{formatCount(sum(removed))}</span>}
+      {added > 0 && <span className="added">+{formatCount(added)}</span>}{" "}
+      {removed > 0 && <span className="removed">−{formatCount(removed)}</span>}
     </>
+  );
+}
+
+const countIn = ({ summary }: Snapshot, key: string): number => Number(summary?.[key] ?? 0);
+
+/** Deletes that a commit replaces, or applies to files that it removes, were counted before. */
+function rowsChanged({ snapshot }: Entry): ReactNode {
+  const deletes = countIn(snapshot, "added-position-deletes") - countIn(snapshot, "removed-position-deletes");
+  if (snapshot.summary?.operation === "replace") return null;
+  return (
+    <Difference added={countIn(snapshot, "added-records")} removed={countIn(snapshot, "deleted-records") + deletes} />
+  );
+}
+
+function filesChanged({ snapshot }: Entry): ReactNode {
+  const added = countIn(snapshot, "added-data-files") + countIn(snapshot, "added-delete-files");
+  return (
+    <Difference
+      added={added}
+      removed={countIn(snapshot, "deleted-data-files") + countIn(snapshot, "removed-delete-files")}
+    />
   );
 }
 
@@ -162,26 +174,8 @@ function Timeline({ table, metadata }: { table: Table; metadata: Metadata }): Re
           },
           { header: t("Operation"), cell: ({ snapshot }) => snapshot.summary?.operation, width: 100 },
           { header: t("Tags and branches"), cell: refsOf },
-          {
-            header: t("Rows"),
-            cell: ({ snapshot }) => (
-              <Difference snapshot={snapshot} added={["added-records"]} removed={["deleted-records"]} />
-            ),
-            width: 170,
-            align: "end",
-          },
-          {
-            header: t("Files"),
-            cell: ({ snapshot }) => (
-              <Difference
-                snapshot={snapshot}
-                added={["added-data-files", "added-delete-files"]}
-                removed={["deleted-data-files", "removed-delete-files"]}
-              />
-            ),
-            width: 100,
-            align: "end",
-          },
+          { header: t("Rows"), cell: rowsChanged, width: 170, align: "end" },
+          { header: t("Files"), cell: filesChanged, width: 100, align: "end" },
           { header: t("Actions"), cell: actionsOf, width: 116, align: "end" },
         ]}
       />

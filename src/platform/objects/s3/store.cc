@@ -76,7 +76,8 @@ S3Store::S3Store(S3Options options, db::Database& database, const Clock& clock)
       clock_(clock),
       remote_(options_.remote),
       spool_(File::EnsureFolder(options_.folder + "/spool")),
-      cache_(options_.folder + "/cache", options_.cache_bytes) {
+      cache_(options_.folder + "/cache", options_.cache_bytes),
+      nesting_(remote_, {kOwnBucket, "nested"}) {
   http::Request request = remote_.For("PUT", Mark());
   request.headers.Add("if-none-match", "*");
   const auto is_written = [&] { return remote_.Send(request, "Firn\n", {"PreconditionFailed"}).ok(); };
@@ -141,6 +142,7 @@ void S3Store::CheckWasOwn(const ObjectPath& path, const std::string& write, cons
 
 http::Request S3Store::ForWrite(const ObjectPath& path) const {
   http::Request request = remote_.For("PUT", path);
+  nesting_.CheckFolders(path);
   remote_.AddPlacement(request, options_.placement_of(path.bucket));
   return request;
 }
@@ -185,7 +187,13 @@ std::unique_ptr<Draft> S3Store::Create(const ObjectPath& path) {
   remote_.For("PUT", path);  // Refuses a bad key before its content comes.
   return std::make_unique<HeldDraft>(
       spool_, [this, path](const Content& content, ObjectInfo& info, const Precondition& precondition) {
-        Put(path, content, info, precondition);
+        nesting_.CheckFolders(path);
+        try {
+          Put(path, content, info, precondition);
+        } catch (const Error& error) {
+          if (std::string_view(error.what()).ends_with("InternalError")) nesting_.CheckIsNoFolder(path);
+          throw;
+        }
       });
 }
 

@@ -6,6 +6,7 @@
 #include "platform/objects/s3/description.h"
 #include "platform/objects/s3/draft.h"
 #include "platform/objects/s3/multipart.h"
+#include "platform/objects/s3/nesting.h"
 
 namespace firn::objects {
 
@@ -64,6 +65,7 @@ class S3Store final : public ObjectStore {
   const Remote remote_;
   const File spool_;
   BlockCache cache_;
+  mutable NestingGuard nesting_;
 };
 
 }  // namespace firn::objects
