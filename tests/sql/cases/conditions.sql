@@ -85,3 +85,7 @@ SELECT CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(CAST(s AS integer)
   FROM (VALUES '7', NULL) t(s)
 SELECT ARRAY[ARRAY[ARRAY[ROW(MAP(ARRAY[1], ARRAY[ARRAY[x]]))]]] = ARRAY[ARRAY[ARRAY[ROW(MAP(ARRAY[1], ARRAY[ARRAY[1e0]]))]]],
   CAST(ARRAY[ROW(MAP(ARRAY['a'], ARRAY[ROW(ARRAY[x])]))] AS json) FROM (VALUES 1, 2, NULL) t(x)
+SELECT n, IF(n < 0, fail('negative'), n), IF(n < 0, 1 / 0, n), CASE WHEN n > 0 THEN 1 ELSE CAST('x' AS integer) END FROM (VALUES 1, 2) t(n)
+SELECT n, coalesce(n, 1 / 0), n > 0 OR 1 % 0 = 1, CASE n WHEN 3 THEN fail('three') END FROM (VALUES 1, 2) t(n)
+SELECT n FROM (VALUES 1, 2) t(n) WHERE IF(n < 0, fail('negative'), n > 1)
+SELECT IF(n < 0, fail('negative'), n) FROM (VALUES 1, -2) t(n)

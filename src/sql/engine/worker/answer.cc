@@ -27,6 +27,11 @@ void Check(duckdb_error_data error) {
   Fail(Code::kInternal, "{}", message);
 }
 
+void DisableOptimizers(duckdb_connection connection, std::string_view names) {
+  const std::string statement = fmt::format("SET disabled_optimizers = '{}'", names);
+  FIRN_CHECK(duckdb_query(connection, statement.c_str(), nullptr) == DuckDBSuccess);
+}
+
 // A statement under way. Its failures hold DuckDB's text.
 class Query {
  public:
@@ -37,12 +42,11 @@ class Query {
     duckdb_destroy_arrow_options(&options_);
     duckdb_destroy_result(&result_);
     duckdb_destroy_prepare(&statement_);
+    if (without_rewriter_ != nullptr) DisableOptimizers(without_rewriter_, "");
   }
 
   const arrow::Schema& Start(duckdb_connection connection, const std::string& text) {
-    if (duckdb_prepare(connection, text.c_str(), &statement_) != DuckDBSuccess) {
-      Fail(Code::kInvalid, "{}", duckdb_prepare_error(statement_));
-    }
+    Prepare(connection, text);
     duckdb_execute_prepared_streaming(statement_, &result_);
     CheckResult();
     options_ = duckdb_result_get_arrow_options(&result_);
@@ -77,6 +81,18 @@ class Query {
   }
 
  private:
+  // DuckDB's rewriter computes constant conditions while it plans, and fails with them even in a branch that no row
+  // takes, as in IF(n < 0, fail('negative'), n). Without it, they wait for a row.
+  void Prepare(duckdb_connection connection, const std::string& text) {
+    if (duckdb_prepare(connection, text.c_str(), &statement_) == DuckDBSuccess) return;
+    duckdb_destroy_prepare(&statement_);
+    without_rewriter_ = connection;
+    DisableOptimizers(connection, "expression_rewriter");
+    if (duckdb_prepare(connection, text.c_str(), &statement_) != DuckDBSuccess) {
+      Fail(Code::kInvalid, "{}", duckdb_prepare_error(statement_));
+    }
+  }
+
   void CheckResult() {
     if (const char* error = duckdb_result_error(&result_)) Fail(Code::kInvalid, "{}", error);
   }
@@ -94,6 +110,7 @@ class Query {
     return Must(arrow::ImportRecordBatch(&exported, schema_));
   }
 
+  duckdb_connection without_rewriter_ = nullptr;
   duckdb_prepared_statement statement_ = nullptr;
   duckdb_result result_;
   duckdb_arrow_options options_ = nullptr;

@@ -77,6 +77,7 @@ Database::Database(uint64_t memory_bytes, uint64_t spill_bytes) {
 
 void Database::StartThreads() const {
   Execute(fmt::format("SET threads = {}", CoreCount()));
+  Execute("SET allowed_configs = ['disabled_optimizers']");  // See answer.cc.
   Execute("SET lock_configuration = true");
 }
 
