@@ -9,6 +9,7 @@ from bench.rows import (
     cluster_scale,
     commit,
     compact,
+    console,
     copy_groups,
     csv_load,
     firehose,
@@ -53,6 +54,7 @@ ROWS: dict[str, Row] = {
     "firehose": firehose,
     "cluster": cluster,
     "cluster_scale": cluster_scale,
+    "console": console,
     "sort": sort,
 }
-ONLY_ON_REQUEST = ("sort", "cluster_scale")  # They take minutes, or many gigabytes of disk.
+ONLY_ON_REQUEST = ("sort", "cluster_scale", "console")  # They take minutes, many gigabytes of disk, or a browser.

@@ -1,6 +1,7 @@
 import pytest
 
-from support.browser import CHROMIUM, Console, chromium
+from bench.client.browser import CHROMIUM, chromium
+from support.browser import Console
 from support.ingest import Lake
 
 

@@ -1,4 +1,7 @@
-"""Photographs every view of the console on generated data: python tests/console/photograph.py FOLDER"""
+"""Photographs every view of the console on generated data.
+
+PYTHONPATH=.:tests ./dev run python tests/console/photograph.py FOLDER
+"""
 
 import re
 import sys
@@ -7,8 +10,9 @@ import time
 from pathlib import Path
 from types import SimpleNamespace
 
+from bench.client.browser import chromium
 from support.athena import Athena
-from support.browser import Console, chromium
+from support.browser import Console
 from support.dynamodb import FakeTable
 from support.ingest import Delivery, Target, listed, server_reading
 from support.replication import FAR, replicator, rule

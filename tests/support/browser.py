@@ -1,19 +1,13 @@
 """The console in a real Chromium."""
 
 import base64
-import contextlib
-import os
-import shutil
 from urllib.parse import urlsplit
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support.access import ROOT
 from support.server import REGION
 
-CHROMIUM = shutil.which(os.environ.get("CHROMIUM", "chromium"))
-# Chromium can then look up no host at all.
-FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 PATIENCE_MS = 30_000
 DROP = """([name, content]) => {
   const dataTransfer = new DataTransfer();
@@ -22,11 +16,7 @@ DROP = """([name, content]) => {
 }"""
 
 
-@contextlib.contextmanager
-def chromium():
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS) as browser:
-        yield browser
+expect.set_options(timeout=PATIENCE_MS)
 
 
 class Console:
