@@ -47,12 +47,17 @@ firn_layer(cli firn_app firn_client ${EDIT_LIBRARY})
 
 add_executable(firn src/cli/main.cc)
 target_link_libraries(firn PRIVATE firn_cli CLI11::CLI11)
+target_compile_definitions(firn PRIVATE FIRN_VERSION="${PROJECT_VERSION}")
+set_target_properties(firn PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS firn)
 
 add_executable(firn_plan EXCLUDE_FROM_ALL bench/drivers/plan.cc)
 target_link_libraries(firn_plan PRIVATE firn_cli)
 
 add_executable(firn_edit EXCLUDE_FROM_ALL tests/tools/edit.cc)
 target_link_libraries(firn_edit PRIVATE firn_cli)
+
+add_library(firn_faults MODULE EXCLUDE_FROM_ALL tests/faults/shim.cc)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS tests/unit/*.cc)
 add_executable(firn_tests EXCLUDE_FROM_ALL ${test_sources})

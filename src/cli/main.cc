@@ -1,17 +1,31 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/command.h"
+#include "cli/completion.h"
 #include "cli/tables/commands.h"
 #include "sql/engine/worker/run.h"
 
 namespace firn::cli {
 namespace {
 
+std::vector<Command> AllCommands();
+
+Command CompletionCommand() {
+  return {"completion",
+          "Print the script that completes these commands in a shell",
+          "Use it as: source <(firn completion bash)",
+          {{Option::Kind::kPositional, "SHELL", "bash, zsh or fish"}},
+          [](const Arguments& arguments) {
+            std::fputs(CompletionScript(arguments.Get("SHELL"), AllCommands()).c_str(), stdout);
+            return kSucceeded;
+          }};
+}
+
 std::vector<Command> AllCommands() {
   return {
-      ServeCommand(),   EnvCommand(),      ImportCommand(),   LoadCommand(),    CatCommand(),     SqlCommand(),
-      CheckCommand(),   MaintainCommand(), RollbackCommand(), UndropCommand(),  PromoteCommand(), DemoteCommand(),
-      AccountCommand(), BackupCommand(),   RestoreCommand(),  RecoverCommand(),
+      ServeCommand(),   EnvCommand(),      ImportCommand(),   LoadCommand(),    CatCommand(),        SqlCommand(),
+      CheckCommand(),   MaintainCommand(), RollbackCommand(), UndropCommand(),  PromoteCommand(),    DemoteCommand(),
+      AccountCommand(), BackupCommand(),   RestoreCommand(),  RecoverCommand(), CompletionCommand(),
   };
 }
 
@@ -36,6 +50,7 @@ int Run(int count, char** words) {
   if (count > 1 && words[1] == sql::kWorkerCommand) sql::RunWorker({words + 2, words + count});
   CLI::App firn("Firn: a self-hosted Amazon S3 Tables.", "firn");
   firn.require_subcommand(1);
+  firn.set_version_flag("--version", "firn " FIRN_VERSION);
   const std::vector<Command> commands = AllCommands();
   Arguments arguments{.program = words[0]};
   int status = kSucceeded;

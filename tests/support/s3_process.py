@@ -24,6 +24,14 @@ def refusal_to_serve(data, *flags, variables=None):
     return line
 
 
-def peak_memory_bytes(server):
+def memory_bytes(server, figure="RssAnon"):
     status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(r"VmHWM:\s+(\d+) kB", status)[1]) * 1024
+    return int(re.search(rf"{figure}:\s+(\d+) kB", status)[1]) * 1024
+
+
+def peak_memory_bytes(server):
+    return memory_bytes(server, "VmHWM")
+
+
+def descriptors_of(server):
+    return len(os.listdir(f"/proc/{server.process.pid}/fd"))

@@ -1,6 +1,7 @@
 #include "platform/http/client.h"
 
 #include <curl/curl.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -95,6 +96,18 @@ Reply Finish(Transfer& transfer) {
   return std::move(transfer.reply);
 }
 
+// libcurl's own is where that was installed, which a relocated copy cannot count on.
+const char* DefaultCaBundle() {
+  static const char* const found = []() -> const char* {
+    for (const char* path : {curl_version_info(CURLVERSION_NOW)->cainfo, "/etc/ssl/certs/ca-certificates.crt",
+                             "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+      if (path != nullptr && access(path, R_OK) == 0) return path;
+    }
+    return nullptr;
+  }();
+  return found;
+}
+
 }  // namespace
 
 std::string TargetOf(const Request& request) {
@@ -156,7 +169,8 @@ Reply Client::Send(const Request& request, std::string_view body, std::span<char
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());
   curl_easy_setopt(handle, CURLOPT_USERAGENT, "firn");
   SetMethod(handle, request.method, body);
-  if (!ca_bundle_.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, ca_bundle_.c_str());
+  if (const char* bundle = ca_bundle_.empty() ? DefaultCaBundle() : ca_bundle_.c_str())
+    curl_easy_setopt(handle, CURLOPT_CAINFO, bundle);
   if (IsLoopback(host_)) curl_easy_setopt(handle, CURLOPT_PROXY, "");
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, kConnectSeconds);

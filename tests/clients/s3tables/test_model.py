@@ -1,5 +1,9 @@
 """Every operation in botocore's model works or is refused by name."""
 
+import json
+import re
+from datetime import datetime
+
 import botocore.session
 import pytest
 from botocore import xform_name
@@ -30,23 +34,46 @@ IMPLEMENTED = {
 }
 
 
-def missing_members(shape, value):
-    if shape.type_name == "list":
-        return [name for item in value for name in missing_members(shape.member, item)]
-    if shape.type_name != "structure":
-        return []
-    nested = [missing_members(member, value[name]) for name, member in shape.members.items() if name in value]
-    return [name for name in shape.required_members if name not in value] + [name for one in nested for name in one]
+JSON_TYPES = {"structure": dict, "map": dict, "list": list, "integer": int, "long": int, "boolean": bool}
 
 
-def test_implemented_operations_reply_with_every_required_member(s3tables, s3):
-    called = set()
+def misfits(shape, value, path=""):
+    """Where a reply's JSON departs from its shape."""
+    if type(value) is not JSON_TYPES.get(shape.type_name, str):
+        yield f"{path} is no {shape.type_name}"
+        return
+    size, rules = value if isinstance(value, int) else len(value), shape.metadata
+    if not rules.get("min", size) <= size <= rules.get("max", size):
+        yield f"{path} is out of range"
+    if shape.type_name == "structure":
+        yield from (f"{path}.{name} is missing" for name in shape.required_members if name not in value)
+        for name, member in value.items():
+            known = name in shape.members
+            yield from (
+                misfits(shape.members[name], member, f"{path}.{name}") if known else [f"{path}.{name} is unknown"]
+            )
+    elif shape.type_name == "map":
+        for key, member in value.items():
+            yield from [*misfits(shape.key, key, path), *misfits(shape.value, member, f"{path}.{key}")]
+    elif shape.type_name == "list":
+        for item in value:
+            yield from misfits(shape.member, item, f"{path}[]")
+    elif shape.type_name == "timestamp":
+        datetime.fromisoformat(value)
+    elif value not in rules.get("enum", [value]) or not re.fullmatch(rules.get("pattern", "(?s).*"), str(value)):
+        yield f"{path} may not be {value}"
+
+
+def test_each_reply_fits_its_shape(own_server):
+    s3tables, s3, called, bodies, problems = own_server.client("s3tables"), own_server.client("s3"), set(), [], []
+    s3tables.meta.events.register("after-call", lambda http_response, **_: bodies.append(http_response.content))
 
     def call(operation, **arguments):
         reply = getattr(s3tables, xform_name(operation))(**arguments)
         model = MODEL.operation_model(operation)
         assert reply["ResponseMetadata"]["HTTPStatusCode"] == model.http.get("responseCode", 200), operation
-        assert not model.output_shape or missing_members(model.output_shape, reply) == [], operation
+        if model.output_shape:
+            problems.extend(misfits(model.output_shape, json.loads(bodies[-1] or "{}"), operation))
         called.add(operation)
         return reply
 
@@ -101,7 +128,7 @@ def test_implemented_operations_reply_with_every_required_member(s3tables, s3):
     call("DeleteTable", **table | {"name": "sales"})
     call("DeleteNamespace", **bucket, namespace="shop")
     call("DeleteTableBucket", **bucket)
-    assert called == IMPLEMENTED
+    assert (called, len(called), problems) == (IMPLEMENTED, 49, [])
 
 
 @pytest.mark.parametrize("operation", sorted(set(MODEL.operation_names) - IMPLEMENTED))
