@@ -73,9 +73,10 @@ def write(folder):
 
         arguments = {name: row.prepare(World(server, user)) for name, row in READS.items()}
         world = World(server, user)
-        for state in "administrator", "grant", "old_version", "warehouse_upload":
+        for state in "administrator", "grant", "membership", "old_version", "warehouse_upload":
             getattr(world, state)
         server.client("s3").delete_object(Bucket=world.warehouse, Key=world.warehouse_key)
+        source.s3tables.tag_resource(resourceArn=source.arn, tags={"team": "data"})
         replies = {name: words_of(server, row.send(server, ROOT.keys, arguments[name])) for name, row in READS.items()}
         # The server is killed at once, so that this commit is likely to be only in the journal.
         source.sql.run("INSERT INTO v2 VALUES (5, 'asia')")

@@ -46,6 +46,7 @@ def test_everything_is_there_and_goes_on(folder):
             lost[name] = set(words) - set(sample.words_of(server, reply))
         assert {name: words for name, words in lost.items() if words} == {}
 
+        assert server.client("s3tables").list_tags_for_resource(resourceArn=facts["source"])["tags"] == {"team": "data"}
         source, standby, delivery = (
             Athena.in_bucket(server, facts[name]) for name in ("source", "standby", "delivery")
         )

@@ -48,10 +48,11 @@ class Relay(BaseHTTPRequestHandler):
         status, headers, body = answer
         self.send_response_only(status)
         for name, value in headers.items():
-            if name.lower() != "content-length":
+            if name.lower() != "content-length" or self.command == "HEAD":
                 self.send_header(name, value)
-        self.send_header("Content-Length", len(body))
+        if self.command != "HEAD":
+            self.send_header("Content-Length", len(body))
         self.end_headers()
         self.wfile.write(body)
 
-    do_GET = do_PUT = do_POST = do_DELETE = relay
+    do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = relay

@@ -127,7 +127,10 @@ void Service::Perform(const query_rpc::Request& request, Trace& trace, aws::XmlW
       .handle({sessions, *verifier_, request.caller, request.form, trace}, out);
 }
 
-bool Service::IsAnonymous(std::string_view action) const { return action == kWebAction; }
+// SAML is only refused, but clients send it unsigned.
+bool Service::IsAnonymous(std::string_view action) const {
+  return action == kWebAction || action == "AssumeRoleWithSAML";
+}
 
 std::optional<query_rpc::ErrorName> Service::NameOf(Code code) const {
   if (code == Code::kBadToken) return query_rpc::ErrorName{400, "InvalidIdentityToken"};

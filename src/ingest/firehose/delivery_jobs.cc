@@ -34,6 +34,8 @@ std::optional<Instant> DeliveryJobs::DueAt(const Stream& stream, const Destinati
   if (!present) return std::nullopt;
   context_.meters.Of(stream.arn)->behind_since_ms = oldest ? EpochMillis(oldest->arrived_at) : 0;
   if (!oldest) return std::nullopt;
+  // The clock has been set back, so nobody knows how long it has waited.
+  if (oldest->arrived_at > context_.Now()) return Instant();
   const bool is_urgent =
       present->buffered_bytes >= destination.buffer_bytes || oldest->number <= present->flush_through;
   return oldest->arrived_at + (is_urgent ? Millis(0) : destination.buffer_time);

@@ -139,6 +139,7 @@ void Feed::Count(size_t row_bytes, int64_t rescued_values) {
 
 void Feed::StorePosition(db::Transaction& txn) const {
   jobs::Fence(txn, attempt_.lease);
+  jobs::NoteHealth(txn, attempt_.lease);
   CheckUnchanged(txn);
   txn.Execute(
       "UPDATE integrations SET position = $2, status = $3, error = $4 WHERE arn = $1",

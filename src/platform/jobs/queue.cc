@@ -11,6 +11,8 @@ namespace {
 constexpr Millis kFirstPause = std::chrono::seconds(5);
 constexpr Millis kLongestPause = std::chrono::minutes(15);
 
+constexpr Millis kClockSlack = std::chrono::seconds(30);  // Nodes disagree a little.
+
 constexpr std::string_view kIsReady =
     "j.kind = $1 AND j.ready_at <= $2 AND NOT EXISTS "
     "(SELECT 1 FROM jobs o WHERE o.subject = j.subject AND o.attempt IS NOT NULL AND o.ready_at > $2)";
@@ -44,6 +46,26 @@ void WakeAfresh(db::Transaction& txn, const Job& job, Instant by) {
   Wake(txn, job, by);
 }
 
+void NoteHealth(db::Transaction& txn, const Lease& lease) {
+  txn.Execute("UPDATE jobs SET failures = 0 WHERE subject = $1 AND kind = $2 AND failures > 0",
+              {lease.job.subject, lease.job.kind});
+}
+
+void NoteTime(db::Transaction& txn, Instant now) {
+  txn.Execute("UPDATE job_clock SET latest = $1 WHERE latest < $1", {now});
+}
+
+bool ClockWasSetBack(db::Transaction& txn, Instant now) {
+  return txn.QueryOne("SELECT 1 FROM job_clock WHERE latest > $1", {now + kClockSlack}).has_value();
+}
+
+// A job that comes early does no harm, since each asks the clock what is due.
+void FollowClock(db::Transaction& txn, Instant now) {
+  if (!ClockWasSetBack(txn, now)) return;
+  txn.Execute("UPDATE jobs SET ready_at = ready_at - (SELECT latest - $1 FROM job_clock)", {now});
+  txn.Execute("UPDATE job_clock SET latest = $1", {now});
+}
+
 std::optional<Ready> FindReady(db::Transaction& txn, std::string_view kind, Instant now) {
   auto row = txn.QueryOne(
       fmt::format("SELECT subject, ready_at FROM jobs j WHERE {} ORDER BY ready_at LIMIT 1", kIsReady), {kind, now});
@@ -57,6 +79,7 @@ std::optional<Lease> Claim(db::Transaction& txn, const Job& job, Instant now, In
   if (!row) return std::nullopt;
   // An attempt of another kind whose lease ran out may still be at work, and must not land beside this one.
   txn.Execute("UPDATE jobs SET attempt = NULL, woken_for = NULL WHERE subject = $1", {job.subject});
+  NoteTime(txn, now);
   Lease lease{job, node + NewUuid(), row->Integer()};
   txn.Execute("UPDATE jobs SET attempt = $3, ready_at = $4 WHERE subject = $1 AND kind = $2",
               {job.subject, job.kind, lease.attempt, until});

@@ -22,6 +22,10 @@ CREATE TABLE jobs (
   PRIMARY KEY (subject, kind)
 );
 CREATE INDEX jobs_by_time ON jobs (kind, ready_at);
+
+-- When an attempt last began, ended or was renewed.
+CREATE TABLE job_clock (latest BIGINT NOT NULL);
+INSERT INTO job_clock VALUES (0);
 )sql";
 
 struct Job {
@@ -40,6 +44,14 @@ struct Lease {
 void Wake(db::Transaction& txn, const Job& job, Instant by);
 // The same, for when the cause of a failure may have been mended.
 void WakeAfresh(db::Transaction& txn, const Job& job, Instant by);
+
+// For a job that never finishes: its earlier failures no longer lengthen the pause after a crash.
+void NoteHealth(db::Transaction& txn, const Lease& lease);
+
+// After the clock is set back, pauses and leases would last for that much longer. These three move them back with it.
+void NoteTime(db::Transaction& txn, Instant now);
+bool ClockWasSetBack(db::Transaction& txn, Instant now);
+void FollowClock(db::Transaction& txn, Instant now);
 
 struct Ready {
   Job job;

@@ -54,6 +54,9 @@ void Runner::Poke() {
 }
 
 std::optional<Lease> Runner::ClaimNext() {
+  if (database_.Read([&](db::Transaction& txn) { return ClockWasSetBack(txn, clock_.Now()); })) {
+    database_.Write([&](db::Transaction& txn) { FollowClock(txn, clock_.Now()); });
+  }
   const Instant now = clock_.Now();
   const auto find = [&](db::Transaction& txn) {
     std::optional<Ready> oldest;
@@ -92,8 +95,21 @@ void Runner::Run(const Lease& lease) {
   lock.lock();
   attempts_.erase(attempt);
   lock.unlock();
-  database_.Write(
-      [&](db::Transaction& txn) { failed ? BackOff(txn, lease, clock_.Now()) : Finish(txn, lease, again_at); });
+  const auto end = [&](db::Transaction& txn) {
+    NoteTime(txn, clock_.Now());
+    failed ? BackOff(txn, lease, clock_.Now()) : Finish(txn, lease, again_at);
+  };
+  // Giving up would hold up the subject until the lease ends, even if the disk has room again in a moment.
+  for (Millis waited{0};; waited += kLookEvery) {
+    try {
+      database_.Write(end);
+      break;
+    } catch (const Error&) {
+      lock.lock();
+      if (waited >= lease_ || changed_.wait_for(lock, kLookEvery, [&] { return stopping_; })) throw;
+      lock.unlock();
+    }
+  }
   Poke();  // Another job may have been waiting for this subject.
 }
 
@@ -132,9 +148,11 @@ void Runner::RenewLeases() {
   while (!changed_.wait_for(lock, lease_ / 6, [&] { return stopping_; })) {
     for (Attempt& attempt : attempts_) {
       try {
-        if (!database_.Write([&](db::Transaction& txn) { return Renew(txn, attempt.lease, clock_.Now() + lease_); })) {
-          attempt.stopping = true;
-        }
+        const bool holds = database_.Write([&](db::Transaction& txn) {
+          NoteTime(txn, clock_.Now());
+          return Renew(txn, attempt.lease, clock_.Now() + lease_);
+        });
+        if (!holds) attempt.stopping = true;
       } catch (const std::exception& error) {
         Warn("cannot renew a job's lease", error);
       }

@@ -97,7 +97,8 @@ Typed TriedCast(Typed value, const Type& type, bool reads_variable, Position at)
   }
   if (reads_variable || value.needs > Needs::kColumns) RefuseTry(at);
   const Typed cast = Rewritten(Cast(value, type, at), Caught);
-  return Render("CASE WHEN $1 IS NOT NULL THEN $2 END", {std::move(value), cast}, cast.type, at);
+  // DuckDB would answer IS NOT NULL for an array or row without computing its parts.
+  return Render("CASE WHEN CAST($1 AS VARCHAR) <> '' THEN $2 END", {std::move(value), cast}, cast.type, at);
 }
 
 }  // namespace firn::sql

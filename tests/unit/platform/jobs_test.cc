@@ -72,6 +72,32 @@ TEST_F(Jobs, AnAttemptThatWasTakenOverChangesNothing) {
   EXPECT_TRUE(Take(job));
 }
 
+TEST_F(Jobs, PausesFollowAClockThatIsSetBack) {
+  int runs = 0;
+  Runner runner(*database, clock,
+                {{job.kind, [&](const Attempt&) { return ++runs, std::optional(clock.Now() + 1min); }}}, 0);
+  WakeIn(job, 0s);
+  EXPECT_TRUE(runner.RunOne());
+  clock.Advance(-100h);
+  EXPECT_FALSE(runner.RunOne());
+  clock.Advance(1min);
+  EXPECT_TRUE(runner.RunOne());
+  EXPECT_EQ(runs, 2);
+}
+
+TEST_F(Jobs, ThatWereHealthyComeBackSoonAfterAnyNumberOfCrashes) {
+  WakeIn(job, 0s);
+  for (int crash = 0; crash < 10; ++crash) {
+    const Lease lease = Take(job).value();
+    database->Write([&](db::Transaction& txn) {
+      NoteHealth(txn, lease);
+      EndAllAttempts(txn, clock.Now());
+    });
+    clock.Advance(5s);
+  }
+  EXPECT_TRUE(Take(job));
+}
+
 TEST_F(Jobs, ThatFailBackOffAndBlockNoOther) {
   std::map<std::string, int> runs;
   const Handler sweep = [&](const Attempt& attempt) {
