@@ -119,6 +119,7 @@ void MakeDurable(int descriptor) {
 }
 
 void MakeTreeDurable(int descriptor) {
+  if (descriptor < 0) return;  // It has gone.
   MakeDurable(descriptor);
   ForEachEntry(descriptor,
                [&](const std::string& name) { MakeTreeDurable(openat(descriptor, name.c_str(), O_RDONLY)); });
@@ -146,6 +147,12 @@ extern "C" {
 int fsync(int descriptor) {
   if (Fails(descriptor, false)) return -1;
   if (IsInData(descriptor) && control->skips_syncs == 0) MakeDurable(descriptor);
+  return 0;
+}
+
+int syncfs(int descriptor) noexcept {
+  if (Fails(descriptor, false)) return -1;
+  if (control->skips_syncs == 0) MakeTreeDurable(open((std::string(data_folder) + "/objects").c_str(), O_DIRECTORY));
   return 0;
 }
 

@@ -48,7 +48,7 @@ def serving(folder):
 def words_of(server, reply):
     """A later release may say more, and in another order."""
     text = reply.text.replace(server.url, "")
-    return sorted(set(re.findall(r"[\w.-]+", re.sub(r'"now_ms":\d+|"lag_ms":\d+|RequestId>[^<]+', "", text))))
+    return sorted(set(re.findall(r"[\w.-]+", re.sub(r'"now_ms":\d+|"lag_ms":\d+|RequestId>[^<]+|at 0x\w+', "", text))))
 
 
 def write(folder):

@@ -117,7 +117,7 @@ class Site:
         return reports[-1]
 
     def check(self, name="orders"):
-        return json.loads(self.firn("check", name, "--json").stdout)
+        return json.loads(self.firn("check", name, "--json", check=False).stdout)
 
     def replicate(self, *others, table=None, role=None):
         """Puts a rule on the table, or else on the bucket, and returns its token."""

@@ -4,7 +4,10 @@
 #include <exception>
 #include <mutex>
 
+#include <fcntl.h>
+#include <unistd.h>
 #include "platform/base/error.h"
+#include "platform/base/file.h"
 #include "platform/db/reader_pool.h"
 #include "platform/db/sqlite_connection.h"
 
@@ -101,6 +104,10 @@ void CopySqlite(const std::string& from, const std::string& to) {
   SqliteConnection(from).Execute("VACUUM INTO $1", {to});
 }
 
-std::unique_ptr<Database> OpenSqlite(const std::string& path) { return std::make_unique<SqliteDatabase>(path); }
+std::unique_ptr<Database> OpenSqlite(const std::string& path) {
+  // SQLite shows a commit that a killed process wrote and never synced, which a power cut could then take back.
+  if (access((path + "-wal").c_str(), F_OK) == 0) File::Open(path + "-wal", O_RDONLY).Sync();
+  return std::make_unique<SqliteDatabase>(path);
+}
 
 }  // namespace firn::db

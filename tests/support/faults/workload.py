@@ -112,7 +112,9 @@ class Workload:
             ]
         )
         self.stop.wait(0.3)
-        return self.firn("maintain", table, "--expire-older-than", "0s").returncode == 0
+        # After a crash, the request that it interrupted waits for a while.
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            return self.firn("maintain", table, "--expire-older-than", "0s", timeout=4).returncode == 0
 
     def read(self, rng):
         """A query may fail during a fault, but never gives a wrong answer."""

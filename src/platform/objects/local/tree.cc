@@ -44,7 +44,16 @@ std::optional<File> OpenObjectFile(const File& folder, const std::string& name) 
   return folder.OpenIfPresent(SetAside(name), O_RDONLY);
 }
 
+// Whoever finds an object or a folder relies on it, as a replica does on a file that it need not be sent again.
+void Tree::SettleDoubts() const {
+  const uint64_t doubts = doubts_;
+  if (settled_ == doubts) return;
+  if (syncfs(root_.descriptor()) != 0) FailWithErrno("sync", root_.path());
+  settled_ = doubts;
+}
+
 std::optional<Object> Tree::Open(const ObjectPath& path) const {
+  SettleDoubts();
   const Place place(path);
   std::optional<File> file = OpenObjectFile(root_, Join(place.folders, "/") + "/" + place.name);
   if (!file) return std::nullopt;
@@ -52,6 +61,7 @@ std::optional<Object> Tree::Open(const ObjectPath& path) const {
 }
 
 std::optional<File> Tree::OpenBucket(const std::string& bucket) const {
+  SettleDoubts();
   return root_.OpenIfPresent(BucketFolder(bucket), O_DIRECTORY);
 }
 
@@ -64,10 +74,15 @@ void Tree::Publish(const ObjectPath& path, SpoolFile& content, const ObjectInfo&
   // Held open past the lock, because freeing a large replaced file is slow.
   const std::optional<Object> replaced = Open(path);
   precondition.Check(path, replaced);
-  const File folder = EnsureFolders(place.folders);
-  content.MoveTo(folder, NameInUse(folder, place.name));
-  lock.reset();
-  folder.Sync();
+  try {
+    const File folder = EnsureFolders(place.folders);
+    content.MoveTo(folder, NameInUse(folder, place.name));
+    lock.reset();
+    folder.Sync();
+  } catch (const Error&) {
+    ++doubts_;
+    throw;
+  }
 }
 
 void Tree::Delete(const ObjectPath& path, const Precondition& precondition) {
@@ -83,7 +98,12 @@ void Tree::Delete(const ObjectPath& path, const Precondition& precondition) {
     folder = root_.OpenAt("./" + Join(place.folders, "/"), O_DIRECTORY);
   }
   lock.reset();
-  folder.Sync();
+  try {
+    folder.Sync();
+  } catch (const Error&) {
+    ++doubts_;
+    throw;
+  }
 }
 
 // New folders are synced under the bucket's lock, because the next writer will take them for granted.

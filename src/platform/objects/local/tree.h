@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,7 +14,7 @@ namespace firn::objects {
 // The folders and files that mirror buckets and keys. Thread-safe; readers take no lock.
 class Tree {
  public:
-  explicit Tree(File root) : root_(std::move(root)) {}
+  explicit Tree(File root) : root_(std::move(root)), doubts_(root_.Entries().empty() ? 0 : 1) {}
 
   std::optional<Object> Open(const ObjectPath& path) const;
   std::optional<File> OpenBucket(const std::string& bucket) const;
@@ -24,8 +25,12 @@ class Tree {
 
  private:
   File EnsureFolders(const std::vector<std::string>& names) const;
+  void SettleDoubts() const;
 
   File root_;
+  // Changes that can be seen but may not be on the disk: those that failed halfway, and any of an earlier process.
+  std::atomic<uint64_t> doubts_;
+  mutable std::atomic<uint64_t> settled_ = 0;
   KeyedMutex bucket_locks_;
 };
 
