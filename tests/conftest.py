@@ -13,6 +13,7 @@ from support.server import REGION, Server
 def pytest_addoption(parser):
     parser.addoption("--soak-minutes", type=int, default=0, help="how long the run without faults lasts")
     parser.addoption("--fault-count", type=int, default=25, help="how many faults the campaign injects")
+    parser.addoption("--all-limits", action="store_true", help="also reach the limits that take thousands of calls")
     parser.addoption("--backends", action="store_true", help="give every server PostgreSQL and an S3 store")
 
 

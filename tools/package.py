@@ -77,7 +77,7 @@ def dependencies() -> list[str]:
     needed = set(re.findall(r"NEEDED.*\[(.+)\]", output_of("x86_64-conda-linux-gnu-readelf", "-d", "build/firn")))
     specs = [GLIBC, "tzdata", *(f"{record['name']} =={record['version']}" for record in owners_of({DUCKDB.name}))]
     for record in owners_of(needed):
-        major, minor, *_ = [*record["version"].split("."), "0"]
+        major, minor = f"{record['version']}.0".split(".")[:2]
         is_runtime = record["name"] in ("libgcc", "libstdcxx")
         specs.append(f"{record['name']} >={record['version']}" + ("" if is_runtime else f",{major}.{minor}.*"))
     return specs

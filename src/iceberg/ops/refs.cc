@@ -63,14 +63,6 @@ Change RollBack(const TableMetadata& table, const std::string& branch, SnapshotI
   return IfUnmoved(table, branch, SetRef{branch, std::move(ref)});
 }
 
-Change FastForward(const TableMetadata& table, const std::string& branch, SnapshotId to) {
-  Change change = RollBack(table, branch, to);
-  if (std::ranges::count(Ancestry(table, to), ExistingRef(table, branch).snapshot_id, &Snapshot::id) == 0) {
-    Fail(Code::kInvalid, "snapshot {} does not descend from the head of {}", to, Excerpt(branch));
-  }
-  return change;
-}
-
 Change CreateRef(const TableMetadata& table, const std::string& name, const SnapshotRef& ref) {
   CheckRetained(table, ref.snapshot_id);
   if (const SnapshotRef* taken = table.FindRef(name))

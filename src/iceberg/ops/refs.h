@@ -18,8 +18,6 @@ SnapshotId SnapshotAsOf(const TableMetadata& table, int64_t timestamp_ms);
 
 // Moves the branch to any retained snapshot, so a rollback can itself be undone. It keeps its retention.
 Change RollBack(const TableMetadata& table, const std::string& branch, SnapshotId to);
-// Only to a descendant.
-Change FastForward(const TableMetadata& table, const std::string& branch, SnapshotId to);
 Change CreateRef(const TableMetadata& table, const std::string& name, const SnapshotRef& ref);
 Change DropRef(const TableMetadata& table, const std::string& name);
 

@@ -111,8 +111,6 @@ size_t CountTypes(const Type& type, Position at) {
   return count;
 }
 
-Typed TypeExpression(const Expr& expr, Scope& scope) { return ExpressionTyper(scope).Value(expr); }
-
 Typed ExpressionTyper::Value(const Expr& expr) { return WithFixedZone(AnyZone(expr)); }
 
 Typed ExpressionTyper::AnyZone(const Expr& expr) { return Counted(expr, kWorkPerKeptType); }

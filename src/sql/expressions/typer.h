@@ -41,8 +41,6 @@ class Scope {
   virtual Typed Computed(const Expr& /*call*/, Typed value) { return value; }
 };
 
-Typed TypeExpression(const Expr& expr, Scope& scope);
-
 // Whether a call of that name without OVER aggregates.
 bool IsAggregate(std::string_view function);
 

@@ -230,10 +230,9 @@ TEST(Refs, BranchesMoveAndTagsDoNot) {
   const SnapshotId audited = rig.Do({.branch = "audit", .added = {Data("b")}}).id;
   EXPECT_EQ(rig.Plan(), Names({"a"}));
   rig.clock.Advance(Millis(10));
-  rig.Commit(FastForward(rig.table, "main", ResolveSnapshot(rig.table, "audit")));
+  rig.Commit(RollBack(rig.table, "main", ResolveSnapshot(rig.table, "audit")));
   EXPECT_EQ(rig.Plan(), Names({"a", "b"}));
   EXPECT_EQ(SnapshotAsOf(rig.table, EpochMillis(rig.clock.Now()) - 1), first);
-  EXPECT_FAILS(FastForward(rig.table, "main", first), kInvalid, "does not descend");
   EXPECT_FAILS(RollBack(rig.table, "v1", audited), kInvalid, "is a tag");
   EXPECT_FAILS(rig.Do({.branch = "v1", .added = {Data("c")}}), kInvalid, "is a tag");
   EXPECT_FALSE(rig.Commit(DropRef(rig.table, "v1")).FindRef("v1"));
