@@ -25,7 +25,10 @@ void RefuseIfEnabled(const Json& parent, std::string_view feature) {
 
 std::string ReadPrefix(const Json& value) {
   auto prefix = value.As<std::string>();
-  if (ErrorFolder(prefix, {}).size() > kMaxPrefixBytes) value.Reject(fmt::format("may have {} bytes", kMaxPrefixBytes));
+  if (ErrorFolder(prefix, {}).size() > kMaxPrefixBytes) {
+    value.Reject(
+        fmt::format("may have {} bytes, with its expressions and the error's type filled in", kMaxPrefixBytes));
+  }
   return prefix;
 }
 

@@ -29,7 +29,7 @@ def test_a_limit_is_where_the_manual_says(limit, tmp_path, request):
     assert any(row.startswith(f"| {limit.row}") and is_named(limit, row) for row in ROWS)
     if limit.adds_up and limit.most >= SLOW_COUNT and not request.config.getoption("all_limits"):
         pytest.skip("give --all-limits")
-    with Server(tmp_path, "--postgres-hosts", "127.0.0.1:1") as server:
+    with Server(tmp_path, "--postgres-hosts", "127.0.0.1:1", "--query-memory-mib", "8192") as server:
         resource.prlimit(server.process.pid, resource.RLIMIT_CPU, (PROCESSOR_SECONDS,) * 2)
         world = World(server, ROOT)
         limit.reach(world)

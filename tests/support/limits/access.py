@@ -56,9 +56,10 @@ def session(world, **members):
     world.do("sts", "assume_role", RoleArn="$role_arn", RoleSessionName="limit", **members)
 
 
-def chain(world, _):
-    next_role = make_role(world.server, allow("sts:AssumeRole"))
-    world.keys = assume(world.server, next_role, getattr(world, "keys", ROOT.keys))
+def chain(world, through):
+    keys = ROOT.keys
+    for _ in range(through + 1):
+        keys = assume(world.server, make_role(world.server, allow("sts:AssumeRole")), keys)
 
 
 def simulate(world, **members):
@@ -94,7 +95,7 @@ def administrators(member):
 LIMITS = [
     size("Session policies", 10, lambda w, n: session(w, PolicyArns=[{"arn": managed(w)} for _ in range(n)])),
     size("Session policies", 2048, lambda w, n: session(w, Policy=document(n, allow("s3:*")))),
-    count("Roles through which", 16, chain),
+    size("Roles through which", 16, chain),
     count("In an account", 5000, lambda w, n: w.do("iam", "create_user", UserName=f"n{n}")),
     count("In an account", 500, lambda w, n: w.do("iam", "create_group", GroupName=f"n{n}")),
     count("In an account", 10_000, lambda w, n: role(w, f"n{n}")),

@@ -7,6 +7,8 @@ from support.limits.cases import MIB, RefusalError, count, names, size
 from support.server import BINARY
 from support.walk import ingest
 
+ROUTE = "{destinationTableName: .t}"
+
 
 def stream(world, **members):
     destination = ingest.ICEBERG["IcebergDestinationConfiguration"] | members
@@ -15,7 +17,13 @@ def stream(world, **members):
 
 def prefixed(world, length):
     errors = ingest.ICEBERG["IcebergDestinationConfiguration"]["S3Configuration"]
-    stream(world, S3Configuration=errors | {"ErrorOutputPrefix": "p" * length})
+    stream(
+        world, S3Configuration=errors | {"ErrorOutputPrefix": "!{firehose:error-output-type}".ljust(length + 15, "p")}
+    )
+
+
+def listing(world, tables):
+    stream(world, DestinationTableConfigurationList=list(map(listed, names(tables))), **routed(ROUTE))
 
 
 def put(world, *lengths):
@@ -47,10 +55,10 @@ LIMITS = [
     size("A record; a batch", 1_024_000, put),
     size("A record; a batch", 500, lambda w, n: put(w, *[2] * n)),
     size("A record; a batch", 4 * MIB, lambda w, n: put(w, *[10**6] * 4, n - 4 * 10**6)),
-    size("A destination", 1000, lambda w, n: stream(w, DestinationTableConfigurationList=list(map(listed, names(n))))),
+    size("A destination", 1000, listing),
     size("A destination", 512, prefixed),
-    size("A destination", 5120, lambda w, n: stream(w, **routed("{destinationTableName: .t}".ljust(n)))),
-    size("A row of CSV", 64 * MIB, lambda w, n: load(w, "csv", "text\n" + "x" * (n - 1) + "\n")),
+    size("A destination", 5120, lambda w, n: stream(w, **routed(ROUTE.ljust(n)))),
+    size("A row of CSV", 64 * MIB, lambda w, n: load(w, "csv", "text\n" + "x" * (n - 1) + "\nshort" * MIB)),
     size("Columns of a CSV", 10_000, lambda w, n: load(w, "csv", f"{','.join(names(n))}\n{','.join('1' * n)}\n")),
     size("Columns of a CSV", 10_000, lambda w, n: load(w, "jsonl", json.dumps(dict.fromkeys(names(n), 1)))),
     size("JSON nesting | 32", 32, lambda w, n: load(w, "jsonl", '{"a":' * n + "1" + "}" * n)),

@@ -29,11 +29,6 @@ def recursion(world, steps):
     )
 
 
-def workgroup(world, number):
-    if number > 1:  # The first is `primary`.
-        world.do("athena", "create_work_group", Name=f"n{number}")
-
-
 def prepare(world, number):
     text = {"WorkGroup": "$workgroup", "QueryStatement": "SELECT 1"}
     world.do("athena", "create_prepared_statement", StatementName=f"n{number}", **text)
@@ -69,7 +64,7 @@ LIMITS = [
     size("A pattern of SHOW", 1024, lambda w, n: run(w, f"SHOW TABLES '{'*a' * (n // 2)}{'*' * (n % 2)}'")),
     size("Parameters of a statement", 10_000, parameters),
     size("Parameters of a statement", 1024, lambda w, n: run(w, "SELECT ?", ExecutionParameters=["1".rjust(n)])),
-    count("Workgroups in an", 1000, workgroup),
+    count("Workgroups in an", 1000, lambda w, n: w.do("athena", "create_work_group", Name=f"n{n}")),
     count("Workgroups in an", 1000, prepare),
     count("Named queries", 10_000, save),
 ]

@@ -47,8 +47,8 @@ def glue_table(world, name, kind="int", **more):
 
 
 def located(world, length):
-    place = f"s3://{world.bucket}/{length}/" + ("x" * 99 + "/") * 7
-    glue_table(world, f"t{length}", storage={"Location": place.ljust(length, "x")})
+    key = (f"{length}/" + ("x" * 99 + "/") * 7).ljust(length, "x")
+    glue_table(world, f"t{length}", storage={"Location": f"s3://{world.bucket}/{key}"})
 
 
 def tag(world, tags):
@@ -68,8 +68,8 @@ def view_of(world, length):
     sent(rest(world).post(f"namespaces/{world.space}/views", view_definition("v" * length)))
 
 
-def presigned_for(world, days):
-    sent(send_unsigned(world.server, "GET", presign(world.server, "GET", f"/{world.bucket}", expires=days * 86400)))
+def presigned_for(world, seconds):
+    sent(send_unsigned(world.server, "GET", presign(world.server, "GET", f"/{world.bucket}", expires=seconds)))
 
 
 def namespace_with(world, length):
@@ -91,7 +91,7 @@ LIMITS = [
     size("JSON nesting | 128", 128, nested_body),
     size("XML", 16, lambda w, n: delete_with(w, "<a>" * (n - 1) + "</a>" * (n - 1))),
     size("XML", 200_000, lambda w, n: delete_with(w, "<a/>" * (n - 6))),
-    size("A signature's age", 7, presigned_for),
+    size("A signature's age", 604_800, presigned_for),
     size("Bucket name", 63, lambda w, n: w.do("s3tables", "create_table_bucket", name=w.new.ljust(n, "x"))),
     size("Bucket name", 63, lambda w, n: sent(Request(w.server, "PUT", "/" + quote(w.new.ljust(n, "x"))).send())),
     size("Table, view or", 255, lambda w, n: glue_table(w, "t" * n)),
