@@ -7,6 +7,9 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR})
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers -Werror)
+# Conda's libstdc++ was configured for an old glibc, so its timed waits would follow the wall clock, and hang when that
+# is set back.
+add_compile_definitions(_GLIBCXX_USE_PTHREAD_COND_CLOCKWAIT=1 _GLIBCXX_USE_PTHREAD_MUTEX_CLOCKLOCK=1)
 
 include(cmake/dependencies.cmake)
 

@@ -17,7 +17,7 @@ type Record = dict[str, Any]  # Conda's description of a package.
 TOOLCHAIN = Path(os.environ["FIRN_TOOLCHAIN"])
 DUCKDB = TOOLCHAIN / "lib/libduckdb.so"  # Loaded by name, so the binary does not list it.
 DIST = Path("dist")
-GLIBC = "__glibc >=2.28"
+GLIBC = "__glibc >=2.34"
 COMPLETIONS = {
     "bash": "share/bash-completion/completions/firn",
     "fish": "share/fish/vendor_completions.d/firn.fish",

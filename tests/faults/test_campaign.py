@@ -94,6 +94,14 @@ def test_nothing_acknowledged_is_lost_and_nothing_is_applied_twice(campaign, see
     campaign(seed, lambda rng: FAULTS + rng.choices(FAULTS, k=FAULTS_IN_A_ROUND - len(FAULTS)))
 
 
+def test_work_goes_on_after_the_clock_has_been_ahead(campaign):
+    def run_ahead(machine, _):
+        machine.control.clock_offset_seconds = 2 * HOUR
+        time.sleep(3)  # Every thread that polls begins a wait.
+
+    campaign(0, lambda _: [run_ahead])
+
+
 def test_the_campaign_notices_a_disk_that_does_not_sync(campaign):
     def skip_syncs(machine, _):
         machine.control.skips_syncs = 1

@@ -3,6 +3,7 @@ channels:
   - conda-forge
 dependencies:
   - gxx_linux-64=14
+  - sysroot_linux-64=2.34
   - cmake=4
   - ninja=1
   - ccache=4

@@ -107,7 +107,8 @@ JsonDocument Shards::Fetch(const std::string& id, Shard& shard) const {
 
 bool Shards::Poll(Instant now, const std::function<void(const Json&)>& visit) {
   if (now > complete_at_ + kSurelyKept) throw Reload("the stream may have been trimmed since it was last read");
-  if (!listed_at_ || now > *listed_at_ + kListEvery) {
+  complete_at_ = std::min(complete_at_, now);  // The clock may have been set back.
+  if (!listed_at_ || std::chrono::abs(now - *listed_at_) > kListEvery) {
     List(false);
     listed_at_ = now;
   }

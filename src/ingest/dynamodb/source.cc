@@ -12,6 +12,7 @@ namespace firn::ingest::dynamodb {
 namespace {
 
 using namespace std::chrono_literals;
+using Time = std::chrono::steady_clock;
 
 constexpr const char* kNoLayout = "{}";  // It only tells that there has been a first copy.
 constexpr size_t kScanSegments = 8;
@@ -193,20 +194,20 @@ class Copier {
     sink_.Flush();  // Only now can changes reach what was appended.
     shards.DoubtEnds();
     const Instant goal = Now();
-    for (Instant committed_at = goal; !shards.HasReached(goal);) {
+    for (auto committed_at = Time::now(); !shards.HasReached(goal);) {
       if (!Poll(shards)) feed_.Pause(20ms);
-      if (!commits_on_the_way || Now() < committed_at + (10 * kCommitEvery)) continue;
+      if (!commits_on_the_way || Time::now() < committed_at + (10 * kCommitEvery)) continue;
       feed_.Commit(shards.Position());
-      committed_at = Now();
+      committed_at = Time::now();
     }
   }
 
   void Follow(Shards& shards) {
-    for (Instant committed_at = Now();;) {
+    for (auto committed_at = Time::now();;) {
       const bool any = Poll(shards);
-      if (Now() >= committed_at + (feed_.HasChanges() ? kCommitEvery : kNoteIdlenessEvery)) {
+      if (Time::now() >= committed_at + (feed_.HasChanges() ? kCommitEvery : kNoteIdlenessEvery)) {
         feed_.Commit(shards.Position());
-        committed_at = Now();
+        committed_at = Time::now();
       }
       feed_.Pause(any ? 20ms : kPollEvery);
     }

@@ -65,7 +65,8 @@ bool Provider::Verifies(std::string_view algorithm, std::string_view key_id, std
 
 std::optional<KeySet> Provider::KeysNoOlderThan(Millis age) {
   const std::scoped_lock lock(mutex_);
-  return known_ && clock_.Now() - known_->read_at <= age ? std::optional(known_->keys) : std::nullopt;
+  if (!known_ || std::chrono::abs(clock_.Now() - known_->read_at) > age) return std::nullopt;
+  return known_->keys;
 }
 
 void Provider::Refresh() {
