@@ -86,8 +86,9 @@ class World {
     rig_.catalog->tables.Drop(rig_.root, rig_.Name("t"), catalog::Kind::kTable, catalog::State::kPurged);
     Settle();
     EXPECT_EQ(Stored(), std::set<std::string>());
-    const std::set<std::string> may_have_rows = {"schema_migrations",    "table_buckets", "namespaces",
-                                                 "maintenance_requests", "access_state",  "accounts"};
+    const std::set<std::string> may_have_rows = {
+        "schema_migrations", "table_buckets", "namespaces", "maintenance_requests",
+        "access_state",      "accounts",      "job_clock"};
     rig_.database.Read([&](db::Transaction& txn) {
       for (db::Row& row : txn.Query("SELECT name FROM sqlite_schema WHERE type = 'table'")) {
         const std::string name = row.Text();
