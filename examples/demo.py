@@ -6,6 +6,7 @@ import random
 import re
 import secrets
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
@@ -101,6 +102,9 @@ class Demo:
 
 
 def main() -> None:
+    # Each must stop the server and erase the data. A background job inherits SIGINT as ignored.
+    for ending in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        signal.signal(ending, signal.default_int_handler)
     with tempfile.TemporaryDirectory(prefix="firn-demo-") as data:
         command = ["firn", "serve", "--data", data, "--region", TOKYO, "--log-level", "warning", *sys.argv[1:]]
         with (
