@@ -121,6 +121,16 @@ use_clients() {
   export PATH=${tools%/*}/build:$python/bin:$PATH AWS_EC2_METADATA_DISABLED=true
 }
 
+# The console is tested in the system's Chromium, so this alone installs outside the cache.
+use_browser() {
+  command -v "${CHROMIUM:-chromium}" >/dev/null && return
+  if [[ -n ${CHROMIUM:-} || $EUID -ne 0 ]] || ! command -v apt-get >/dev/null; then
+    die "the console's tests need Chromium: install it, or name it in the variable CHROMIUM"
+  fi
+  apt-get update --quiet >&2
+  DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends chromium fonts-dejavu-core >&2
+}
+
 # Spark, Trino, DuckDB's extensions and the REST Compatibility Kit.
 use_engines() {
   use_conda engines
