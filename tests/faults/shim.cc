@@ -27,6 +27,7 @@ struct Control {
   std::atomic<int64_t> is_full;
   std::atomic<int64_t> fails_one_in;  // Of the reads, writes, syncs and renames. Zero for none.
   std::atomic<int64_t> skips_syncs;   // To show that the campaign notices.
+  std::atomic<int64_t> holds_folder_syncs;
 };
 
 const Control* control = nullptr;
@@ -146,6 +147,7 @@ extern "C" {
 
 int fsync(int descriptor) {
   if (Fails(descriptor, false)) return -1;
+  while (control->holds_folder_syncs != 0 && IdOf(descriptor, "").starts_with('d')) usleep(1000);
   if (IsInData(descriptor) && control->skips_syncs == 0) MakeDurable(descriptor);
   return 0;
 }

@@ -10,13 +10,16 @@ import time
 
 from support.ingest import server_reading
 from support.proxy import Proxy
-from support.server import BINARY
+from support.server import REPOSITORY
 
-SHIM = BINARY.with_name("libfirn_faults.so")
+SHIM = REPOSITORY / "build/libfirn_faults.so"
 
 
 class Control(ctypes.Structure):
-    _fields_ = [(name, ctypes.c_int64) for name in ("clock_offset_seconds", "is_full", "fails_one_in", "skips_syncs")]
+    _fields_ = [
+        (name, ctypes.c_int64)
+        for name in ("clock_offset_seconds", "is_full", "fails_one_in", "skips_syncs", "holds_folder_syncs")
+    ]
 
 
 class Machine:

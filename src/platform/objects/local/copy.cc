@@ -7,7 +7,6 @@
 #include "platform/base/encoding.h"
 #include "platform/base/error.h"
 #include "platform/base/parallel.h"
-#include "platform/objects/local/listing.h"
 #include "platform/objects/local/tree.h"
 
 namespace firn::objects {
@@ -48,10 +47,9 @@ Copied CopyLocalObjects(const std::string& folder, ObjectStore& to,
     }
   };
   for (const FolderEntry& entry : File::Open(folder + "/objects", O_DIRECTORY).Entries()) {
-    const std::optional<File> bucket = tree.OpenBucket(entry.name);
     ListQuery query{.bucket = entry.name, .limit = kPageEntries};
-    for (bool more = bucket.has_value(); more;) {
-      const Listing page = ListFolder(bucket.value(), query);
+    for (bool more = true; more;) {
+      const Listing page = tree.List(query);
       ParallelFor(page.entries.size(), [&](size_t i) { copy({entry.name, page.entries[i].key}); }, kThreads);
       more = page.truncated;
       if (more) query.after = page.entries.back().key;

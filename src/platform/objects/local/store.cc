@@ -2,7 +2,6 @@
 
 #include "platform/base/random.h"
 #include "platform/objects/local/attributes.h"
-#include "platform/objects/local/listing.h"
 #include "platform/objects/local/uploads.h"
 
 namespace firn::objects {
@@ -35,10 +34,7 @@ class LocalStore final : public ObjectStore {
 
   void Delete(const ObjectPath& path, const Precondition& precondition) override { tree_.Delete(path, precondition); }
 
-  Listing List(const ListQuery& query) override {
-    const std::optional<File> bucket = tree_.OpenBucket(query.bucket);
-    return bucket ? ListFolder(*bucket, query) : Listing();
-  }
+  Listing List(const ListQuery& query) override { return tree_.List(query); }
 
   Upload BeginUpload(Upload upload) override { return uploads_.Begin(std::move(upload)); }
   Upload GetUpload(const ObjectPath& path, const std::string& id) override { return uploads_.Get(path, id); }

@@ -5,6 +5,7 @@
 
 #include "platform/objects/local/attributes.h"
 #include "platform/objects/local/key_path.h"
+#include "platform/objects/local/listing.h"
 
 namespace firn::objects {
 namespace {
@@ -52,17 +53,28 @@ void Tree::SettleDoubts() const {
   settled_ = doubts;
 }
 
-std::optional<Object> Tree::Open(const ObjectPath& path) const {
-  SettleDoubts();
+KeyedMutex::Guard Tree::LockKey(const ObjectPath& path) const { return key_locks_.Lock(path.bucket + "/" + path.key); }
+
+std::optional<Object> Tree::OpenAsItIs(const ObjectPath& path) const {
   const Place place(path);
   std::optional<File> file = OpenObjectFile(root_, Join(place.folders, "/") + "/" + place.name);
   if (!file) return std::nullopt;
   return Object{.info = ReadInfo(*file, Role::kObject), .bytes = std::make_shared<FileBytes>(std::move(*file))};
 }
 
-std::optional<File> Tree::OpenBucket(const std::string& bucket) const {
+std::optional<Object> Tree::Open(const ObjectPath& path) const {
+  std::optional<Object> object = OpenAsItIs(path);
+  LockKey(path).reset();
   SettleDoubts();
-  return root_.OpenIfPresent(BucketFolder(bucket), O_DIRECTORY);
+  return object;
+}
+
+Listing Tree::List(const ListQuery& query) const {
+  const std::optional<File> bucket = root_.OpenIfPresent(BucketFolder(query.bucket), O_DIRECTORY);
+  Listing listing = bucket ? ListFolder(*bucket, query) : Listing();
+  for (const ListEntry& entry : listing.entries) LockKey({query.bucket, entry.key}).reset();
+  SettleDoubts();
+  return listing;
 }
 
 void Tree::Publish(const ObjectPath& path, SpoolFile& content, const ObjectInfo& info,
@@ -70,9 +82,11 @@ void Tree::Publish(const ObjectPath& path, SpoolFile& content, const ObjectInfo&
   const Place place(path);
   WriteInfo(content.file(), Role::kObject, info);
   content.file().Sync();
+  std::optional<Object> replaced;  // Held open past the locks, because freeing a large file is slow.
+  const KeyedMutex::Guard key_lock = LockKey(path);
   KeyedMutex::Guard lock = bucket_locks_.Lock(path.bucket);
-  // Held open past the lock, because freeing a large replaced file is slow.
-  const std::optional<Object> replaced = Open(path);
+  SettleDoubts();
+  replaced = OpenAsItIs(path);
   precondition.Check(path, replaced);
   try {
     const File folder = EnsureFolders(place.folders);
@@ -88,7 +102,8 @@ void Tree::Publish(const ObjectPath& path, SpoolFile& content, const ObjectInfo&
 void Tree::Delete(const ObjectPath& path, const Precondition& precondition) {
   Place place(path);
   KeyedMutex::Guard lock = bucket_locks_.Lock(path.bucket);
-  const std::optional<Object> deleted = Open(path);
+  SettleDoubts();
+  const std::optional<Object> deleted = OpenAsItIs(path);
   precondition.Check(path, deleted);
   if (!deleted) return;
   File folder = root_.OpenAt(Join(place.folders, "/"), O_DIRECTORY);
