@@ -1,6 +1,5 @@
 """Runs SQL as a client of Athena does: it starts a query, asks until it has ended, and fetches the result."""
 
-import subprocess
 import time
 import uuid
 from collections.abc import Callable
@@ -65,7 +64,4 @@ def timed[T](work: Callable[[str], T], statement: str, cpu_seconds: Callable[[],
 
 def create_table(run: Run, server: Server, file: Path) -> None:
     """Loads the file into a new table of the same name."""
-    command = [str(run.firn_binary), "load", str(file), f"{BUCKET}.{NAMESPACE}.{file.stem}", "--create"]
-    done = subprocess.run(command, env=server.environment(), capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise BenchError(f"firn load exited with status {done.returncode}: {done.stderr}")
+    server.run_client(run.firn_binary, "load", file, f"{BUCKET}.{NAMESPACE}.{file.stem}", "--create")

@@ -2,7 +2,6 @@
 
 import shutil
 import statistics
-import subprocess
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -61,9 +60,7 @@ class FragmentedTable:
     def compact(self) -> Cost:
         """Times all of `firn maintain`: starting it, planning, the synced files, the commit and the other jobs."""
         start, cpu_start = time.perf_counter(), self.server.cpu_seconds()
-        done = subprocess.run(self.command, env=self.server.environment(), capture_output=True, text=True, check=False)
-        if done.returncode != 0:
-            raise BenchError(f"firn maintain exited with status {done.returncode}: {done.stderr}")
+        self.server.run_client(*self.command)
         return Cost(time.perf_counter() - start, self.server.cpu_seconds() - cpu_start)
 
     def download(self, name: str) -> Path:

@@ -13,6 +13,7 @@ from bench.rows import (
     copy_groups,
     csv_load,
     firehose,
+    growth,
     isolation,
     load,
     merge,
@@ -55,6 +56,8 @@ ROWS: dict[str, Row] = {
     "cluster": cluster,
     "cluster_scale": cluster_scale,
     "console": console,
+    "growth": growth,
     "sort": sort,
 }
-ONLY_ON_REQUEST = ("sort", "cluster_scale", "console")  # They take minutes, many gigabytes of disk, or a browser.
+# They take minutes, many gigabytes of disk, or a browser.
+ONLY_ON_REQUEST = ("sort", "cluster_scale", "console", "growth")

@@ -1,13 +1,11 @@
 """Planning a scan of a table with very many files."""
 
-import subprocess
 import time
 
 import pyarrow as pa
 from pyiceberg.catalog.rest import RestCatalog
 
-from bench.catalog import BUCKET, NAMESPACE, Catalog
-from bench.client.signing import ACCESS_KEY_ID, HOST, SECRET_ACCESS_KEY
+from bench.catalog import BUCKET, NAMESPACE, Catalog, pyiceberg_catalog
 from bench.errors import BenchError
 from bench.figures import SECONDS, Figure, RatioAtLeast, Reading
 from bench.run import Run
@@ -41,26 +39,14 @@ def measure(run: Run) -> list[Figure]:
 
 def _create_table(server: Server) -> RestCatalog:
     Catalog(server)
-    keys = {"s3.access-key-id": ACCESS_KEY_ID, "s3.secret-access-key": SECRET_ACCESS_KEY}
-    endpoint = f"http://{HOST}:{server.port}"
-    catalog = RestCatalog(
-        "bench",
-        uri=f"{endpoint}/iceberg",
-        warehouse=BUCKET,
-        credential=f"{ACCESS_KEY_ID}:{SECRET_ACCESS_KEY}",
-        **keys | {"s3.endpoint": endpoint, "oauth2-server-uri": f"{endpoint}/iceberg/v1/oauth/tokens"},
-    )
+    catalog = pyiceberg_catalog(server)
     with catalog.create_table_transaction(TABLE, pa.schema([(f"c{i}", pa.int64()) for i in range(10)])) as creation:
         creation.update_spec().add_identity("c0").commit()
     return catalog
 
 
 def _drive(run: Run, server: Server, *arguments: str) -> list[str]:
-    command = [str(run.firn_binary.with_name("firn_plan")), f"{BUCKET}.{TABLE}", *arguments]
-    done = subprocess.run(command, env=server.environment(), capture_output=True, text=True)
-    if done.returncode != 0:
-        raise BenchError(done.stderr)
-    return done.stdout.splitlines()
+    return server.run_client(run.firn_binary.with_name("firn_plan"), f"{BUCKET}.{TABLE}", *arguments).splitlines()
 
 
 def _plan_with_firn(run: Run, server: Server, value: int | None) -> Planned:

@@ -2,7 +2,6 @@
 
 import os
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -137,13 +136,5 @@ def _rclone(sites: Sites, source: str, target: str) -> float:
 
     command = ["rclone", "copy", "--config=", "--transfers=8", "--s3-no-check-bucket", "--s3-no-head"]
     start = time.perf_counter()
-    done = subprocess.run(
-        [*command, remote(sites.near, source), remote(sites.far, target)],
-        env=sites.near.environment(),
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    if done.returncode != 0:
-        raise BenchError(f"rclone exited with status {done.returncode}: {done.stderr}")
+    sites.near.run_client(*command, remote(sites.near, source), remote(sites.far, target))
     return time.perf_counter() - start

@@ -51,6 +51,13 @@ class Server(ABC):
             "AWS_EC2_METADATA_DISABLED": "true",
         }
 
+    def run_client(self, *command: str | Path) -> str:
+        """Returns the output of a program that is pointed at this server."""
+        done = subprocess.run(command, env=self.environment(), capture_output=True, text=True, check=False)
+        if done.returncode != 0:
+            raise BenchError(f"{Path(command[0]).name} exited with status {done.returncode}: {done.stderr}")
+        return done.stdout
+
     def stray_files(self) -> list[Path]:
         """What the server made outside its folder."""
         return []
