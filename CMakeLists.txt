@@ -13,12 +13,6 @@ add_compile_definitions(_GLIBCXX_USE_PTHREAD_COND_CLOCKWAIT=1 _GLIBCXX_USE_PTHRE
 
 include(cmake/dependencies.cmake)
 
-option(FIRN_FUZZ "Build the fuzzers in tests/fuzz, which needs Clang" OFF)
-if(FIRN_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -Wno-error)
-  add_link_options(-fsanitize=address,undefined)
-endif()
-
 include(cmake/precompiled_headers.cmake)
 
 # firn_layer(NAME LIBRARY...) builds src/NAME. A layer may use only those before it; tools/layers.py checks the includes.
@@ -71,3 +65,4 @@ target_compile_options(firn_tests PRIVATE -O0)
 target_precompile_headers(firn_tests PRIVATE ${FIRN_COMMON_HEADERS} <gtest/gtest.h>)
 
 include(cmake/fuzzers.cmake)
+include(cmake/sanitizers.cmake)

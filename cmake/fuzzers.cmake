@@ -1,14 +1,16 @@
-# The unit tests run the targets on seeded mutations. With FIRN_FUZZ, libFuzzer runs them too.
+# The unit tests run the targets on seeded mutations. In the asan preset, libFuzzer runs them too.
 target_sources(firn_tests PRIVATE tests/fuzz/targets.cc tests/fuzz/sql.cc)
 target_include_directories(firn_tests PRIVATE tests)
 
+add_custom_target(fuzzers)
 foreach(target AvroData Manifest ManifestList Puffin Bitmap TableMetadata Sql)
-  string(TOLOWER fuzz_${target} program)
+  set(program fuzz_${target})
   add_executable(${program} EXCLUDE_FROM_ALL tests/fuzz/entry.cc tests/fuzz/targets.cc)
   target_compile_definitions(${program} PRIVATE FIRN_FUZZ_TARGET=${target})
   target_include_directories(${program} PRIVATE tests tests/unit)
   target_link_libraries(${program} PRIVATE firn_iceberg)
   target_link_options(${program} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${program})
 endforeach()
-target_sources(fuzz_sql PRIVATE tests/fuzz/sql.cc)
-target_link_libraries(fuzz_sql PRIVATE firn_sql)
+target_sources(fuzz_Sql PRIVATE tests/fuzz/sql.cc)
+target_link_libraries(fuzz_Sql PRIVATE firn_sql)

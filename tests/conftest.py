@@ -7,19 +7,22 @@ from bench.servers.postgres import Postgres
 from support.athena import Athena
 from support.backends import Backends, Store
 from support.loading import Loader
-from support.server import REGION, Server
+from support.server import REGION, SANITIZER_REPORTS, Server
 
 
 def pytest_addoption(parser):
     parser.addoption("--soak-minutes", type=int, default=0, help="how long the run without faults lasts")
     parser.addoption("--fault-count", type=int, default=25, help="how many faults the campaign injects")
-    parser.addoption("--all-limits", action="store_true", help="also reach the limits that take thousands of calls")
+    parser.addoption("--fuzz-seconds", type=int, default=300, help="how long libFuzzer runs each target")
+    parser.addoption("--slow", action="store_true", help="also reach the limits that take minutes")
     parser.addoption("--backends", action="store_true", help="give every server PostgreSQL and an S3 store")
 
 
 def pytest_runtest_setup(item):
     if item.config.getoption("backends") and item.get_closest_marker("embedded"):
         pytest.skip("it is about the data folder, or the store on local disk")
+    if item.get_closest_marker("slow") and not item.config.getoption("slow"):
+        pytest.skip("give --slow")
 
 
 def pytest_configure():
@@ -38,6 +41,13 @@ def pytest_configure():
         AWS_PAGER="",
         NO_PROXY="*",
     )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_sanitizer_objects():
+    """A process that a test has finished with can still have left a report."""
+    yield
+    assert sorted(SANITIZER_REPORTS.glob("*")) == []
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from support.checks import eventually
 from support.dynamodb import FakeTable
 from support.faults.machine import Machine
 from support.faults.workload import Workload
-from support.s3_process import descriptors_of, memory_bytes
+from support.s3_process import descriptors_of
 
 FAULTS_IN_A_ROUND = 25
 HOUR = 3600
@@ -113,13 +113,14 @@ def test_the_campaign_notices_a_disk_that_does_not_sync(campaign):
         campaign(0, lambda _: [skip_syncs])
 
 
+@pytest.mark.timeout(0)
 def test_a_long_run_ends_with_flat_memory_and_descriptors(campaign, request):
     minutes = request.config.getoption("soak_minutes") or pytest.skip("give --soak-minutes")
     samples = []
 
     def sample(machine, _):
         time.sleep(10)
-        samples.append((memory_bytes(machine.server) >> 20, descriptors_of(machine.server)))
+        samples.append((machine.server.memory_bytes() >> 20, descriptors_of(machine.server)))
 
     campaign(0, lambda _: [sample] * (6 * minutes))
     quarters = [samples[len(samples) * part // 4 : len(samples) * (part + 1) // 4] for part in range(4)]

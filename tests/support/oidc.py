@@ -36,6 +36,12 @@ class Issuer:
         return jwt.encode({"alg": algorithm, "kid": key.kid} | (header or {}), claims, key)
 
 
+def flags_trusting(issuer, folder):
+    """For a server that gets the issuer's keys as a file."""
+    (folder / "keys.json").write_text(json.dumps(issuer.key_set()))
+    return "--oidc-providers", f"issuer={issuer.url} audience={AUDIENCE} keys={folder}/keys.json"
+
+
 class Provider:
     """Serves issuers under /NAME. `requests` lists the paths asked for, and `documents` overrides the answers."""
 

@@ -1,9 +1,7 @@
 """The `firn` program seen from outside."""
 
 import os
-import re
 import subprocess
-from pathlib import Path
 
 from support.server import BINARY, Server
 
@@ -22,15 +20,6 @@ def refusal_to_serve(data, *flags, variables=None):
     assert (done.returncode, done.stdout) == (1, "")
     (line,) = done.stderr.splitlines()
     return line
-
-
-def memory_bytes(server, figure="RssAnon"):
-    status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.search(rf"{figure}:\s+(\d+) kB", status)[1]) * 1024
-
-
-def peak_memory_bytes(server):
-    return memory_bytes(server, "VmHWM")
 
 
 def descriptors_of(server):

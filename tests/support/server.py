@@ -16,6 +16,8 @@ from pyiceberg.catalog.rest import RestCatalog
 
 REPOSITORY = Path(__file__).parents[2]
 BINARY = Path(os.environ.get("FIRN", REPOSITORY / "build/firn")).resolve()
+SANITIZER_REPORTS = BINARY.with_name("reports")  # It exists only beside a sanitizer's build.
+MEMORY_CAP_BYTES = 2 << 30  # No test may make a server hold more.
 ACCOUNT = "123456789012"
 REGION = "eu-west-1"
 KEY_ID, SECRET = "AKIAFIRNTESTS0000000", "tests/secret+tests/secret+tests/secret00"
@@ -67,7 +69,17 @@ class Server:
         return self.start()
 
     def __exit__(self, *_):
+        peak = self.peak_memory_bytes() if self.process.poll() is None else 0
         self.kill()
+        assert peak < MEMORY_CAP_BYTES
+
+    def memory_bytes(self, figure="RssAnon"):
+        """Zero once it is ending, and under a sanitizer, whose own memory would hide the server's."""
+        found = re.search(rf"{figure}:\s+(\d+) kB", Path(f"/proc/{self.process.pid}/status").read_text())
+        return int(found[1]) * 1024 if found and not SANITIZER_REPORTS.exists() else 0
+
+    def peak_memory_bytes(self):
+        return self.memory_bytes("VmHWM")
 
     def log(self):
         return [json.loads(line) for line in self.log_file.read_text().splitlines()]

@@ -27,14 +27,17 @@ struct Transfer {
   std::span<char> into;
   Reply reply;
   int sends = 0;
-  bool too_long = false;
+  std::optional<size_t> passed_limit;
 
   bool Take(std::string_view bytes) {
     long status = 0;
     curl_easy_getinfo(handle, CURLINFO_RESPONSE_CODE, &status);
     const bool placed = !into.empty() && status / 100 == 2;
-    too_long = bytes.size() > (placed ? into.size() - reply.placed_bytes : Client::kMaxBodyBytes - reply.body.size());
-    if (too_long) return false;
+    const size_t limit = placed ? into.size() : Client::kMaxBodyBytes;
+    if (reply.placed_bytes + reply.body.size() + bytes.size() > limit) {
+      passed_limit = limit;
+      return false;
+    }
     if (placed) {
       std::ranges::copy(bytes, into.data() + reply.placed_bytes);
       reply.placed_bytes += bytes.size();
@@ -188,9 +191,10 @@ Reply Client::Send(const Request& request, std::string_view body, std::span<char
   curl_easy_setopt(handle, CURLOPT_NOPROGRESS, 0L);
 
   if (const CURLcode result = curl_easy_perform(handle); result != CURLE_OK) {
-    const char* cause = detail[0] != 0 ? detail.data() : curl_easy_strerror(result);
+    std::string cause = detail[0] != 0 ? detail.data() : curl_easy_strerror(result);
+    if (transfer.passed_limit) cause = fmt::format("it is longer than {} bytes", *transfer.passed_limit);
     if (transfer.sends == 0) Fail(Code::kBusy, "cannot reach {}: {}", url_, cause);
-    Fail(Code::kOutcomeUnknown, "no whole reply came from {}: {}", url_, transfer.too_long ? "it is too long" : cause);
+    Fail(Code::kOutcomeUnknown, "no whole reply came from {}: {}", url_, cause);
   }
   Reply reply = Finish(transfer);
   pool_->Return(std::move(owned));

@@ -41,7 +41,8 @@ std::vector<Positions> Combinations(int64_t count, int32_t size) {
   std::iota(chosen.begin(), chosen.end(), 1);
   do {
     all.push_back(chosen);
-    if (all.size() * chosen.size() > kMaxElements) BadArgument("combinations exceed max size");
+    if (all.size() * chosen.size() > kMaxElements)
+      BadArgument("combinations exceed max size of {} elements", kMaxElements);
     if (chosen.empty()) break;
     size_t i = 0;
     for (; i + 1 < chosen.size() && chosen[i] + 1 == chosen[i + 1]; ++i) chosen[i] = static_cast<int64_t>(i) + 1;

@@ -194,7 +194,7 @@ int64_t LevenshteinDistance(Text left, Text right) {
   std::u32string shorter = CodePointsOf(right);
   if (longer.size() < shorter.size()) longer.swap(shorter);
   if (!shorter.empty() && longer.size() * (shorter.size() - 1) > 1'000'000) {
-    BadArgument("The combined inputs for Levenshtein distance are too large");
+    BadArgument("The combined inputs for Levenshtein distance are too large: their lengths' product is past 1000000");
   }
   std::vector<int64_t> costs(shorter.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);

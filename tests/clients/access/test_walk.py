@@ -9,7 +9,7 @@ from support.access import ROOT, allow, make_account, make_user, policy
 from support.audit import AuditLog
 from support.dynamodb import FakeTable
 from support.ingest import server_reading
-from support.oidc import AUDIENCE
+from support.oidc import flags_trusting
 from support.server import ACCOUNT
 from support.walk import ROWS
 from support.walk.rows import call_http, client
@@ -21,9 +21,7 @@ REFUSAL = r"AccessDenied|ACCESS_DENIED|Forbidden|not authorized"
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("walk")
-    (folder / "keys.json").write_text(json.dumps(ISSUER.key_set()))
-    provider = f"issuer={ISSUER.url} audience={AUDIENCE} keys={folder}/keys.json"
-    flags = "--oidc-providers", provider, "--postgres-hosts", "127.0.0.1:1"
+    flags = *flags_trusting(ISSUER, folder), "--postgres-hosts", "127.0.0.1:1"
     with FakeTable() as source, server_reading(source.url, folder, *flags) as running:
         yield running
 

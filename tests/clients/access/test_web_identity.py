@@ -17,7 +17,7 @@ from support.oidc import AUDIENCE, Issuer, Provider, new_key
 from support.server import ACCOUNT, BINARY, REGION, Server
 
 ACTION = "sts:AssumeRoleWithWebIdentity"
-ISSUERS = ["main", "other", "rotating", "flooded", "down", "elsewhere", "impostor"]
+ISSUERS = ["main", "other", "rotating", "flooded", "down", "elsewhere", "impostor", "large"]
 
 
 @pytest.fixture(scope="module")
@@ -189,6 +189,13 @@ def test_keys_are_kept_until_the_provider_has_new_ones(firn, provider):
     log_in(firn, role, issuer.token())
     with refused("InvalidIdentityToken"):
         log_in(firn, role, old)
+
+
+def test_a_providers_keys_have_a_size(firn, provider):
+    issuer = provider["large"]
+    provider.documents["/large/keys"] = issuer.key_set() | {"padding": "x" * (256 << 10)}
+    with refused("IDPCommunicationError", "262144"):
+        log_in(firn, role_for(firn, issuer), issuer.token())
 
 
 def test_bad_tokens_do_not_flood_the_provider(firn, provider):

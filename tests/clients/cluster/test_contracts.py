@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from bench.client.signing import ACCESS_KEY_ID, SECRET_ACCESS_KEY
-from support.server import REPOSITORY
+from support.server import BINARY
 
 CATALOG = "DatabaseContract*:Jobs*:Auth*:PassRole*:Actions*:*Commit*:FileReferences*:Purging*:Removal*:DefaultCatalog*"
 
@@ -19,7 +19,7 @@ def test_the_contracts_hold(backends, tmp_path, tests):
         "FIRN_TEST_STORAGE_KEY": ACCESS_KEY_ID,
         "FIRN_TEST_STORAGE_SECRET": SECRET_ACCESS_KEY,
     }
-    command = [REPOSITORY / "build/firn_tests", "--gtest_brief=1", f"--gtest_filter={tests}"]
+    command = [BINARY.with_name("firn_tests"), "--gtest_brief=1", f"--gtest_filter={tests}"]
     done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout[-5000:]
     assert " 0 tests" not in done.stdout

@@ -1,5 +1,7 @@
 """Connections, the choice of tables, and what an integration leaves at the source."""
 
+import pytest
+
 from bench.servers.postgres import PASSWORD
 from support.checks import eventually, refused
 
@@ -57,6 +59,16 @@ def test_a_table_without_replica_identity_is_refused_by_name(target, db):
     target.shows("SELECT count(*) FROM a", [(2,)])
     db.run("DROP TABLE c")
     target.reaches(arn, "ACTIVE")
+
+
+@pytest.mark.slow
+def test_a_database_gives_a_thousand_tables(target, db):
+    db.run("".join(f"CREATE TABLE t{number} (id int PRIMARY KEY);" for number in range(1001)))
+    db.run("INSERT INTO t999 VALUES (1)")
+    with refused("ValidationException", "over 1000 tables"):
+        target.integrate(db.arn)
+    target.follow(db.arn, DataFilter="include: *.*.*, exclude: public.t1000")
+    target.shows("SELECT id FROM t999", [(1,)])
 
 
 def test_a_new_filter_moves_the_ownership_and_keeps_the_old_table(target, db):

@@ -1,7 +1,6 @@
 import zlib
 
 from support.s3_objects import MIB, SMALLEST_PART, Bucket
-from support.s3_process import peak_memory_bytes
 from support.wire import UNSIGNED, Connection, Request
 
 BLOCK = SMALLEST_PART[:MIB]
@@ -23,7 +22,7 @@ def test_a_large_object_passes_in_little_memory(own_server):
         received = zlib.crc32(block, received)
     files.delete_object(Key="large")
     assert received == sent
-    assert peak_memory_bytes(own_server) < 100_000_000
+    assert own_server.peak_memory_bytes() < 100_000_000
 
 
 def test_more_than_5_gib_in_one_request_is_refused_before_it_is_sent(server, bucket):

@@ -11,7 +11,7 @@ import pytest
 from support.checks import eventually
 from support.rest import Rest, change, set_properties
 from support.s3_objects import MIB, Bucket
-from support.s3_process import descriptors_of, peak_memory_bytes
+from support.s3_process import descriptors_of
 from support.server import Server
 from support.wire import Connection, Request, print_head
 
@@ -28,7 +28,7 @@ def test_a_thousand_clients_commit_beside_stalled_ones_and_leave_nothing_behind(
         for table in range(10):
             rest.create(f"t{table}")
         files.put("large", bytes(32 * MIB))
-        before = descriptors_of(server), peak_memory_bytes(server)
+        before = descriptors_of(server), server.peak_memory_bytes()
         with contextlib.ExitStack() as stack:
             connections = [stack.enter_context(Connection(server)) for _ in range(1300)]
             for number in range(100):
@@ -43,7 +43,7 @@ def test_a_thousand_clients_commit_beside_stalled_ones_and_leave_nothing_behind(
                 )
             assert collections.Counter(connection.reply().status for connection in connections) == {200: 1000}
             assert list(rest.load("t0")["metadata"]["properties"].values()).count("set") == 100
-            assert peak_memory_bytes(server) - before[1] < 1300 * MIB // 4
+            assert server.peak_memory_bytes() - before[1] < 1300 * MIB // 4
         # The database keeps the connections that it has opened.
         eventually(lambda: descriptors_of(server) < before[0] + 100)
         assert files.keys() == ["large"]

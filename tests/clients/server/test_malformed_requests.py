@@ -4,7 +4,6 @@ from urllib.parse import quote
 import pytest
 
 from support.s3_objects import MIB, Bucket
-from support.s3_process import peak_memory_bytes
 from support.wire import UNSIGNED, Connection, Request, exchange
 
 JSON_PATHS = {"S3 Tables": ("PUT", "/buckets"), "Iceberg REST": ("POST", "/iceberg/v1/{prefix}/namespaces")}
@@ -74,7 +73,7 @@ def test_xml_of_countless_elements_is_refused_in_little_memory(own_server):
     Bucket.create(own_server)
     body = b"<Delete>" + b"<a/>" * 4_000_000 + b"</Delete>"
     assert Request(own_server, "POST", "/files?delete", body).send().error[0] == 400
-    assert peak_memory_bytes(own_server) < 100_000_000
+    assert own_server.peak_memory_bytes() < 100_000_000
 
 
 @pytest.mark.parametrize("api", JSON_PATHS)

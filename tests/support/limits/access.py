@@ -1,11 +1,17 @@
 """IAM, STS and Lake Formation. What adds up in an account does so on a server of its own."""
 
 import json
+from urllib.parse import urlencode
 
-from support.access import ROOT, allow, assume, make_role, trust
-from support.limits.cases import count, names, size
+import requests
+
+from support.access import ROOT, allow, assume, make_role, make_user, trust
+from support.limits.cases import KIB, about, count, names, sent, size
 from support.walk import iam, lakeformation, s3tables
+from support.walk.world import ISSUER
+from support.wire import Request
 
+FORM = {"content-type": "application/x-www-form-urlencoded"}
 HOLDERS = {"user": iam.USER, "group": iam.GROUP, "role": iam.ROLE}
 
 
@@ -92,7 +98,47 @@ def administrators(member):
     return put
 
 
+def web_form(world, token):
+    form = {"Action": "AssumeRoleWithWebIdentity", "Version": "2011-06-15", "RoleSessionName": "web"}
+    return urlencode(form | {"RoleArn": world.web_role_arn, "WebIdentityToken": token})
+
+
+def post_unsigned(world, form):
+    sent(requests.post(world.server.url, form, headers=FORM, timeout=60))
+
+
+def untag(world, number):
+    user = make_user(world.server, allow("s3tables:*", Condition={"ForAllValues:StringLike": {"aws:TagKeys": "n*"}}))
+    world.server.client("s3tables", keys=user.keys).untag_resource(resourceArn=world.lake, tagKeys=names(number))
+
+
+def long_form(world, length):
+    post_unsigned(world, f"{web_form(world, world.web_token)}&DurationSeconds=".ljust(length - 3, "0") + "900")
+
+
+def log_in(world, **claims):
+    post_unsigned(world, web_form(world, ISSUER.token(**claims)))
+
+
+def post_signed(world, service, form):
+    sent(Request(world.server, "POST", "/", form.encode(), FORM, service=service).send())
+
+
+def parameters(world, number):
+    post_signed(world, "sts", "Action=GetCallerIdentity&Version=2011-06-15" + "&" * (number - 2))
+
+
+def account(world, number):
+    if number > 1:
+        post_signed(world, "iam", f"Action=CreateAccount&Version=2010-05-08&AccountName=team{number}")
+
+
 LIMITS = [
+    about("A web identity token", 20_000, lambda w, n: log_in(w, padding="x" * (n * 3 // 4 - 200))),
+    size("A web identity token", 255, lambda w, n: log_in(w, sub="x" * n)),
+    size("Parameters of a request", 10_000, parameters),
+    size("Parameters of a request", 256 * KIB, long_form),
+    count("Accounts", 10_000, account),
     size("Session policies", 10, lambda w, n: session(w, PolicyArns=[{"arn": managed(w)} for _ in range(n)])),
     size("Session policies", 2048, lambda w, n: session(w, Policy=document(n, allow("s3:*")))),
     size("Roles through which", 16, chain),
@@ -113,6 +159,7 @@ LIMITS = [
     count("A managed policy", 5, policy_version),
     size("A managed policy", 8192, lambda w, n: role(w, w.name(), document(n, trust(ROOT.arn)))),
     size("A resource policy", 20_480, bucket_policy),
+    size("What a policy matches", 256, untag),
     size("One simulation", 20, lambda w, n: simulate(w, PolicyInputList=[iam.TEXT] * n)),
     size("One simulation", 1000, lambda w, n: simulate(w, ActionNames=[f"s3:{name}" for name in names(n)])),
     size("One simulation", 100, lambda w, n: simulate(w, ResourceArns=[f"arn:aws:s3:::{one}" for one in names(n)])),

@@ -17,18 +17,26 @@ class Limit:
     most: int
     act: Callable  # Takes a World, and a size or a serial number.
     adds_up: bool  # Each act adds one thing, and those count.
+    slack: int = 0  # How far the act's size can be from what the server counts.
 
     def spellings(self):
         units = [f"{self.most // size} {unit}" for unit, size in UNITS.items() if self.most % size == 0]
         return [f"{self.most:,}", str(self.most), *units]
 
     def reach(self, world):
-        for number in range(1, self.most + 1) if self.adds_up else [self.most]:
+        for number in range(1, self.most + 1) if self.adds_up else [self.most - self.slack]:
             self.act(world, number)
+
+    def exceed(self, world):
+        self.act(world, self.most + self.slack + 1)
 
 
 def size(row, most, act):
     return Limit(row, most, act, adds_up=False)
+
+
+def about(row, most, act):
+    return Limit(row, most, act, adds_up=False, slack=most // 20)
 
 
 def count(row, most, act):

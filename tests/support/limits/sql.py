@@ -1,7 +1,7 @@
 """SQL and the Athena API."""
 
 from support.athena import Athena
-from support.limits.cases import KIB, MIB, count, size
+from support.limits.cases import KIB, MIB, about, count, size
 
 
 def run(world, sql, **options):
@@ -11,6 +11,14 @@ def run(world, sql, **options):
 def selecting(expression):
     """`expression` takes the size."""
     return lambda world, number: run(world, f"SELECT {expression(number)}")
+
+
+def text(length):
+    return f"rpad('', {length}, 'a')"
+
+
+def numbers(many):
+    return f"slice(flatten(repeat(sequence(1, 10000), {many // 10_000 + 1})), 1, {many})"
 
 
 def view_on_view(world, number):
@@ -57,6 +65,8 @@ LIMITS = [
     size("`sequence` and", 10_000, selecting(lambda n: f"cardinality(sequence(1, {n}))")),
     size("`sequence` and", 10_000, selecting(lambda n: f"cardinality(repeat(1, {n}))")),
     size("`array_sort`", 2000, selecting(lambda n: f"array_sort(sequence(1, {n}), (a, b) -> 0)[1]")),
+    size("`combinations`", 100_000, selecting(lambda n: f"cardinality(combinations({numbers(n)}, 1))")),
+    about("`levenshtein", 10**6, selecting(lambda n: f"levenshtein_distance({text(n // 1000)}, {text(1000)})")),
     size("A regular expression", 64 * KIB, selecting(lambda n: f"regexp_like('a', rpad('', {n}, 'a'))")),
     size("A date pattern", 4 * KIB, selecting(lambda n: f"date_format(DATE '2025-01-01', rpad('', {n}, 'a'))")),
     size("JSON nesting | 1,000", 1000, selecting(lambda n: f"json_parse('{'[' * n}{']' * n}')")),
@@ -64,6 +74,7 @@ LIMITS = [
     size("A pattern of SHOW", 1024, lambda w, n: run(w, f"SHOW TABLES '{'*a' * (n // 2)}{'*' * (n % 2)}'")),
     size("Parameters of a statement", 10_000, parameters),
     size("Parameters of a statement", 1024, lambda w, n: run(w, "SELECT ?", ExecutionParameters=["1".rjust(n)])),
+    about("A result, as text", 32 * MIB, selecting(lambda n: ", ".join([text(n // 4)] * 4))),
     count("Workgroups in an", 1000, lambda w, n: w.do("athena", "create_work_group", Name=f"n{n}")),
     count("Workgroups in an", 1000, prepare),
     count("Named queries", 10_000, save),

@@ -1,11 +1,14 @@
 """Requests, the catalogs and S3."""
 
+import gzip
 import json
 from urllib.parse import quote
 
-from support.limits.cases import GIB, KIB, MIB, count, names, sent, size
-from support.rest import Rest, change, identifier, set_properties, view_definition
-from support.walk import glue, s3tables
+from support.access import ROOT
+from support.limits.cases import GIB, KIB, MIB, about, count, names, sent, size
+from support.rest import Rest, bare_metadata, change, identifier, set_properties, view_definition
+from support.walk import glue, peer, s3tables
+from support.walk.rows import fill
 from support.wire import Request, presign, print_head, send_unsigned
 from support.wire import exchange as send_bytes
 
@@ -85,6 +88,30 @@ def replicate_to(world, number):
     world.version = reply["versionToken"]
 
 
+def register_packed(world, length):
+    text = json.dumps(bare_metadata(f"s3://{world.bucket}/{length}")).encode().ljust(length)
+    put(world, Key=(key := f"{length}/metadata/0.gz.metadata.json"), Body=gzip.compress(text, 1))
+    table = {"name": f"t{length}", "metadata-location": f"s3://{world.bucket}/{key}"}
+    sent(rest(world).post(f"namespaces/{world.space}/register", table))
+
+
+def grow_view(world, length):
+    for name in names(8):
+        update = set_properties(**{name: "x" * (length // 8)})
+        sent(rest(world).post(f"namespaces/{world.space}/views/{world.view}", {"updates": [update]}))
+
+
+def offer_promoted(world, times):
+    held = peer.DELIVERY["position"]
+    offer = peer.OFFER | {"history": [{"id": name, "held": held, "at_ms": 0} for name in names(times)]}
+    sent(peer.send("OpenReplica", world.server, ROOT.keys, fill({"offer": offer}, world)))
+
+
+def begin_step(world, length):
+    headers, path = {"content-length": length, "expect": "100-continue"}, "/firn/replication/AdvanceReplica"
+    sent(Request(world.server, "POST", path, headers=headers, service=peer.SERVICE).send())
+
+
 LIMITS = [
     size("Request line and headers", 64 * KIB, head_of),
     size("JSON or XML body", 16 * MIB, lambda w, n: commit_text(w, json.dumps(change()).ljust(n))),
@@ -98,6 +125,9 @@ LIMITS = [
     size("Table, view or", 255, view_of),
     size("Table, view or", 255, lambda w, n: sent(rest(w).post("namespaces", {"namespace": ["n" * n]}))),
     size("A namespace's properties", 256 * KIB, namespace_with),
+    about("Glue's parameters", 256 * KIB, lambda w, n: glue_table(w, f"t{n}", Parameters={"a": "x" * n})),
+    size("A table's metadata", 512 * MIB, register_packed),
+    about("A view's metadata", 64 * MIB, grow_view),
     size("A Hive type", 32, lambda w, n: glue_table(w, f"t{n}", "array<" * n + "int" + ">" * n)),
     size(
         "Entries in one of Glue's",
@@ -127,4 +157,6 @@ LIMITS = [
         lambda w, n: w.do("s3", "delete_objects", Bucket="$bucket", Delete={"Objects": [{"Key": k} for k in names(n)]}),
     ),
     size("Destinations of a rule", 20, replicate_to),
+    size("Metadata that is new to a replica", 384 * MIB, begin_step),
+    size("Promotions", 1000, offer_promoted),
 ]

@@ -1,3 +1,4 @@
+#include "fuzz/corpus.h"
 #include "fuzz/targets.h"
 #include "iceberg/codec/deletion_vector.h"
 #include "iceberg/codec/manifest_list_file.h"
@@ -41,6 +42,7 @@ class Fuzz : public ::testing::Test {
 
   void Survives(bool (*target)(std::string_view), const std::string& valid, int rounds) {
     ASSERT_TRUE(target(valid));
+    fuzz::AddToCorpus(::testing::UnitTest::GetInstance()->current_test_info()->name(), valid);
     int refused = 0;
     for (int round = 0; round < rounds; ++round) {
       std::string bytes = valid;

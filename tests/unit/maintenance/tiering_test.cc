@@ -138,6 +138,28 @@ TEST_F(TieringTest, AFileIsInfrequentAfter30IdleDaysAndArchivedAfter90) {
   EXPECT_EQ(Status().tiers[kArchiveInstant], moved);
 }
 
+TEST_F(TieringTest, ReadsPastWhatMayWaitAreNotNoted) {
+  ReadLog reads(rig.catalog->context);
+  for (size_t file = 0; file <= ReadLog::kMaxPending; ++file) reads.Note(table.id, std::to_string(file));
+  EXPECT_TRUE(reads.LastRead(table.id, std::to_string(ReadLog::kMaxPending - 1)));
+  EXPECT_FALSE(reads.LastRead(table.id, std::to_string(ReadLog::kMaxPending)));
+}
+
+TEST_F(TieringTest, ColdFilesPastWhatMayWaitAreNotQueued) {
+  const ObjectPath path = Append();
+  Pass(days(30));
+  IntelligentTiering& tiering = storage->tiering();
+  for (size_t file = 0; file < IntelligentTiering::kMaxRecalls; ++file) {
+    tiering.QueueRecall({path.bucket, std::to_string(file)});
+  }
+  Read(path);
+  storage->Recall();
+  EXPECT_TRUE(IsCold(path));
+  storage->reads().Flush();
+  Pass(days(1));
+  EXPECT_FALSE(IsCold(path));
+}
+
 TEST_F(TieringTest, AStandardTableStaysHot) {
   Create("standard", catalog::kStandardClass);
   Append();

@@ -1,3 +1,4 @@
+#include "fuzz/corpus.h"
 #include "fuzz/sql.h"
 #include "platform/base/text.h"
 #include "sql/syntax/lexer.h"
@@ -68,6 +69,7 @@ TEST(FuzzSql, MutatedStatementsAreTranslatedOrRefused) {
   constexpr int kRounds = 500;
   for (const std::string_view valid : Statements()) {
     ASSERT_TRUE(fuzz::Sql(valid)) << valid;
+    fuzz::AddToCorpus("Sql", valid);
     int accepted = 0;
     for (int round = 0; round < kRounds; ++round) {
       std::vector<std::string> words = WordsOf(valid);
