@@ -1,5 +1,6 @@
 """The manual's shell commands, page by page, on a server that has what they name."""
 
+import gzip
 import os
 import re
 import subprocess
@@ -19,6 +20,7 @@ NOT_RUN = re.compile(r"firn (serve|backup|restore|recover|import)|example\.com|^
 ELSEWHERE = {"compaction", "development", "performance", "iam", "lake-formation"}
 # What a reader would have done in between.
 BEFORE = {
+    "firn load 2026": "firn sql 'CREATE TABLE lake.shop.events (id bigint)'",
     "firn undrop": "aws s3tables delete-table --table-bucket-arn $ARN --namespace shop --name orders",
     "aws glue create-table-optimizer": "firn sql 'CREATE TABLE shop.orders (id bigint)'",
 }
@@ -49,6 +51,8 @@ def prepare(server, folder):
     make_user(server, allow("s3:*"), name="ann")
     make_role(server, name="loader")
     (folder / "report.sql").write_text("SELECT * FROM orders;")
+    (folder / "orders.csv").write_text("id,item\n2,rice\n")
+    (folder / "2026-01.jsonl.gz").write_bytes(gzip.compress(b'{"id": 1}\n'))
     variables = {"ARN": lake, "lake": lake, "standby": standby, "TABLE_ARN": table, "table": table}
     variables |= {"ROLE": service_role(server, "firehose").arn, "role": replicator(server).arn}
     values = {"5276958600260276572": str(snapshot), "2026-01-31": "2126-01-31", " [--as lake.shop.orders_before]": ""}

@@ -1,6 +1,6 @@
 // Linked into the sanitizers' builds, because a query's worker gets no environment to read options from.
 
-#define REPORTS "log_path=" FIRN_REPORT_FOLDER "/report:"
+#define REPORTS "log_path=" FIRN_REPORT_FOLDER "/report:external_symbolizer_path=" FIRN_SYMBOLIZER ":"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" {

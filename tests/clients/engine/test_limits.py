@@ -45,9 +45,9 @@ def test_a_worker_starts_on_first_use_without_secrets_and_is_used_again(own_serv
 def test_a_crash_and_a_cancellation_end_one_query_and_its_worker(own_server):
     athena = Athena(own_server)
     crashed = athena.start(ENDLESS)
-    os.kill(busy_worker(own_server), signal.SIGSEGV)
+    os.kill(busy_worker(own_server), signal.SIGTRAP)  # A sanitizer would report the usual ones.
     reason = athena.wait(crashed)["Status"]["StateChangeReason"]
-    assert reason == "GENERIC_INTERNAL_ERROR: The query's worker process died (Segmentation fault)"
+    assert reason == "GENERIC_INTERNAL_ERROR: The query's worker process died (Trace/breakpoint trap)"
 
     cancelled = athena.start(ENDLESS)
     worker = busy_worker(own_server)
