@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from bench.athena import Athena
 from bench.catalog import BUCKET, NAMESPACE, Catalog
-from bench.compaction import ONLY_WHEN_ASKED
+from bench.client.aws import client
 from bench.errors import check_equal
 from bench.figures import MEBIBYTES, SECONDS, Figure, RatioAtLeast, Reading
 from bench.rows.scale import FilledCatalog
@@ -35,9 +35,16 @@ def _files(run: Run, server: Server, count: int) -> Iterator[str]:
 
 
 def _insert_and_clean(run: Run, server: Server, commits: int, partitions: int) -> Iterator[str]:
-    Catalog(server)
-    athena = Athena(server)
+    bucket, athena = Catalog(server).bucket_arn, Athena(server)
     athena.rows("CREATE TABLE events (part bigint, serial bigint) PARTITIONED BY (part)")
+    # The other steps stay on, since old metadata files take room as the square of the commits.
+    client(server.port, "s3tables").put_table_maintenance_configuration(
+        tableBucketARN=bucket,
+        namespace=NAMESPACE,
+        name="events",
+        type="icebergCompaction",
+        value={"status": "disabled"},
+    )
     for serial in range(commits):
         athena.rows(f"INSERT INTO events SELECT part, {serial} FROM UNNEST(sequence(1, {partitions})) t(part)")
     yield "insert"
@@ -53,7 +60,7 @@ def _insert_and_clean(run: Run, server: Server, commits: int, partitions: int) -
 
 def _time_steps(run: Run, work: Work, count: int) -> tuple[dict[str, Reading], Reading]:
     """Also gives the server's peak memory."""
-    with run.firn(*ONLY_WHEN_ASKED) as server:
+    with run.firn() as server:
         seconds, start = {}, time.perf_counter()
         for step in work(run, server, count):
             seconds[step] = Reading(time.perf_counter() - start)

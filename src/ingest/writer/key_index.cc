@@ -6,11 +6,13 @@
 #include "iceberg/data/read/position_deletes.h"
 #include "iceberg/data/table_reader.h"
 #include "platform/base/error.h"
+#include "platform/base/parallel.h"
 
 namespace firn::ingest {
 namespace {
 
 constexpr size_t kRunEntries = 1 << 20;
+constexpr size_t kReaders = 2;  // Each sorts a run in memory.
 
 }  // namespace
 
@@ -36,6 +38,7 @@ std::vector<KeyRun> KeyIndex::ReadKeys(const iceberg::TableMetadata& table, cons
   std::vector<Keyed> entries;
   const auto store = [&] {
     SortByKey(entries);
+    const std::scoped_lock lock(adding_);
     runs.push_back(runs_.Add(entries));
     entries.clear();
   };
@@ -82,9 +85,11 @@ void KeyIndex::ReadNewDeletes() {
 }
 
 void KeyIndex::Complete(const iceberg::TableMetadata& table, const iceberg::Schema& key) {
+  std::vector<Indexed*> unread;
   for (auto& [path, file] : files_) {
-    if (!file.runs) file.runs = ReadKeys(table, key, file);
+    if (!file.runs) unread.push_back(&file);
   }
+  ParallelFor(unread.size(), [&](size_t i) { unread[i]->runs = ReadKeys(table, key, *unread[i]); }, kReaders);
   ReadNewDeletes();
 }
 

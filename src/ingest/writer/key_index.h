@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <mutex>
 #include <set>
 #include <string>
 #include <vector>
@@ -48,6 +49,7 @@ class KeyIndex {
   void ReadNewDeletes();
 
   iceberg::FileIo& io_;
+  std::mutex adding_;  // To `runs_`.
   KeyRuns runs_;
   std::map<std::string, Indexed> files_;
 };

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "platform/base/random.h"
@@ -31,20 +30,25 @@ void Intersect(std::span<Keyed> wanted, std::span<const Keyed> page,
 
 }  // namespace
 
-// Hashes are spread evenly, so their first bits leave only a few entries to compare.
+// Hashes are spread evenly, so a radix sort by their first two digits leaves only a few entries to compare.
 void SortByKey(std::vector<Keyed>& entries) {
-  const int bits = std::clamp(static_cast<int>(std::bit_width(entries.size())) - 2, 1, 16);
-  const auto bucket = [bits](const Keyed& entry) { return entry.high >> (64 - bits); };
-  std::vector<ptrdiff_t> next((size_t{1} << bits) + 1);
-  for (const Keyed& entry : entries) ++next[bucket(entry) + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<Keyed> sorted(entries.size());
-  for (const Keyed& entry : entries) sorted.begin()[next[bucket(entry)]++] = entry;
-  ptrdiff_t start = 0;
-  for (const ptrdiff_t end : next) {
-    std::ranges::sort(sorted.begin() + std::exchange(start, end), sorted.begin() + end, {}, &Keyed::key);
+  constexpr int kDigitBits = 11;
+  constexpr int kRestBits = 64 - (2 * kDigitBits);
+  std::vector<Keyed> moved(entries.size());
+  for (const int shift : {kRestBits, kRestBits + kDigitBits}) {
+    const auto digit = [shift](const Keyed& entry) { return (entry.high >> shift) % (1 << kDigitBits); };
+    std::vector<size_t> next((1 << kDigitBits) + 1);
+    for (const Keyed& entry : entries) ++next[digit(entry) + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (const Keyed& entry : entries) moved[next[digit(entry)]++] = entry;
+    entries.swap(moved);
   }
-  entries = std::move(sorted);
+  for (auto first = entries.begin(); first != entries.end();) {
+    const auto differs = [&](const Keyed& entry) { return entry.high >> kRestBits != first->high >> kRestBits; };
+    const auto end = std::find_if(first + 1, entries.end(), differs);
+    if (end - first > 1) std::ranges::sort(first, end, {}, &Keyed::key);
+    first = end;
+  }
 }
 
 KeyRun KeyRuns::Add(std::span<const Keyed> sorted) {
