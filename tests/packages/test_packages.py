@@ -42,8 +42,9 @@ def test_the_conda_package_does_too_and_completes_in_other_shells(tmp_path):
     channels = "--override-channels", "--channel", (DIST / "channel").as_uri(), "--channel", "conda-forge"
     run(solver, "create", "--yes", "--quiet", "--prefix", prefix := tmp_path / "env", *channels, "firn", "fish", "zsh")
     works(prefix)
-    path = f"{prefix}/bin:{os.environ['PATH']}"
-    assert run(prefix / "bin/fish", "-c", "complete -C 'firn cat --sprea'", PATH=path).startswith("--spreadsheet\t")
+    # Conda's fish looks for packages' completions in the folder where it was built.
+    script = f"source {prefix}/share/fish/vendor_completions.d/firn.fish; complete -C 'firn cat --sprea'"
+    assert run(prefix / "bin/fish", "-c", script).startswith("--spreadsheet\t")
     stubs = "compdef() { : }; compadd() { print -r -- $@ }; words=(firn cat -) CURRENT=3 PREFIX=-"
     assert "--spreadsheet" in run(
         prefix / "bin/zsh", "-c", f"{stubs}; source {prefix}/share/zsh/site-functions/_firn; _firn"

@@ -1,5 +1,6 @@
 """A proxy on loopback that can lose or change what passes between a command and the server."""
 
+import contextlib
 import http.client
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -29,6 +30,10 @@ class Relay(BaseHTTPRequestHandler):
     def setup(self):
         super().setup()
         self.server.connections += 1
+
+    def handle(self):
+        with contextlib.suppress(ConnectionError):  # Tests kill clients and servers.
+            super().handle()
 
     def forward(self):
         upstream = http.client.HTTPConnection("127.0.0.1", self.server.target_port)
