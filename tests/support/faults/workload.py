@@ -29,6 +29,7 @@ class Workload:
         self.standby = Site(machine.server, FAR, namespace=False)
         self.numbers = {name: Numbers() for name in ("loaded", "inserted", "streamed")}
         self.counters, self.successes = Counters(COUNTERS), collections.Counter()
+        self.timeouts = 0  # Of `firn maintain`, in a row.
 
         run = self.lake.athena.run
         for name in self.numbers:
@@ -112,9 +113,14 @@ class Workload:
             ]
         )
         self.stop.wait(0.3)
-        # After a crash, the request that it interrupted waits for a while.
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            return self.firn("maintain", table, "--expire-older-than", "0s", timeout=4).returncode == 0
+        try:
+            done = self.firn("maintain", table, "--expire-older-than", "0s", timeout=4 * 1.5**self.timeouts)
+        except subprocess.TimeoutExpired:
+            # After a crash, the request that it interrupted waits for a while. On a busy machine, all are slow.
+            self.timeouts += 1
+            return False
+        self.timeouts = 0
+        return done.returncode == 0
 
     def read(self, rng):
         """A query may fail during a fault, but never gives a wrong answer."""
