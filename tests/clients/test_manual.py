@@ -20,7 +20,7 @@ NOT_RUN = re.compile(r"firn (serve|backup|restore|recover|import)|example\.com|^
 ELSEWHERE = {"compaction", "development", "performance", "iam", "lake-formation"}
 # What a reader would have done in between.
 BEFORE = {
-    "firn load 2026": "firn sql 'CREATE TABLE lake.shop.events (id bigint)'",
+    "firn load 2026": "firn sql --catalog lake 'CREATE TABLE shop.events (id bigint)'",
     "firn undrop": "aws s3tables delete-table --table-bucket-arn $ARN --namespace shop --name orders",
     "aws glue create-table-optimizer": "firn sql 'CREATE TABLE shop.orders (id bigint)'",
 }

@@ -4,7 +4,6 @@
 // copy of each file there as of its last sync, and likewise each folder's entries. machine.py is the other side.
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -190,8 +189,8 @@ int renameat(int from_folder, const char* from, int to_folder, const char* to) n
 }
 
 int clock_gettime(clockid_t clock, timespec* time) noexcept {
-  static const auto real = reinterpret_cast<int (*)(clockid_t, timespec*)>(dlsym(RTLD_NEXT, "clock_gettime"));
-  const int result = real(clock, time);
+  // Not through dlsym, which allocates: a sanitizer's allocator reads the clock.
+  const auto result = static_cast<int>(syscall(SYS_clock_gettime, clock, time));
   if (result == 0 && clock == CLOCK_REALTIME && control != nullptr) time->tv_sec += control->clock_offset_seconds;
   return result;
 }
