@@ -1,5 +1,6 @@
 #include "app/serve.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -19,6 +20,7 @@
 #include "maintenance/storage/storage.h"
 #include "platform/base/local_paths.h"
 #include "platform/http/server.h"
+#include "platform/jobs/chore.h"
 #include "platform/objects/local/encryption.h"
 #include "platform/objects/s3/direct_access.h"
 #include "replication/replication.h"
@@ -203,6 +205,9 @@ void Serve(const Config& settings, const std::function<void(const Addresses&)>& 
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
   const Presence presence(catalog, executions);
+  // By itself, glibc keeps the most that each of its arenas has ever held.
+  const jobs::Chore trimming("cannot return free memory", std::chrono::seconds(20),
+                             [](const std::stop_token&) { malloc_trim(0); });
   const access::iam::Directory directory{*database, authorizer, vault, clock};
   access::ConsoleSessions console(*database, authenticator, vault, clock, config.console_lifetime);
   const bool has_console = config.console && config.serves_clients;

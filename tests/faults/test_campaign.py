@@ -119,6 +119,7 @@ def test_a_long_run_ends_with_flat_memory_and_descriptors(campaign, request):
     samples = []
 
     def sample(machine, _):
+        machine.control.skips_syncs = 1  # The copies that a power cut needs would take most of the time.
         time.sleep(10)
         samples.append((machine.server.memory_bytes() >> 20, descriptors_of(machine.server)))
 

@@ -16,7 +16,7 @@ from support.athena import QueryError
 from support.faults.model import Counters, Numbers
 from support.ingest import Delivery, Target, becomes, listed
 from support.replication import FAR, Site, replicated, replicator, rule
-from support.server import BINARY
+from support.server import BINARY, REGION
 
 TROUBLE = BotoCoreError, ClientError, QueryError
 COUNTERS = 3
@@ -43,8 +43,8 @@ class Workload:
             tableBucketARN=self.lake.bucket_arn, configuration=wanted
         )
 
-    def firn(self, *arguments, **options):
-        environment = os.environ | self.machine.server.client_variables() | self.machine.client_variables
+    def firn(self, *arguments, region=REGION, **options):
+        environment = os.environ | self.machine.server.client_variables(region) | self.machine.client_variables
         return subprocess.run(
             [BINARY, *arguments], env=environment, capture_output=True, text=True, check=False, **options
         )
@@ -106,15 +106,12 @@ class Workload:
         return True
 
     def maintain(self, rng):
-        table = rng.choice(
-            [
-                *(f"{self.lake.name}.shop.{name}" for name in [*self.numbers, "counters"]),
-                f"{self.target.name}.shop.items",
-            ]
-        )
+        sites = (self.lake.name, REGION), (self.standby.name, FAR)
+        tables = [(f"{bucket}.shop.{name}", region) for bucket, region in sites for name in [*self.numbers, "counters"]]
+        table, region = rng.choice([*tables, (f"{self.target.name}.shop.items", REGION)])
         self.stop.wait(0.3)
         try:
-            done = self.firn("maintain", table, "--expire-older-than", "0s", timeout=4 * 1.5**self.timeouts)
+            done = self.firn("maintain", table, "--expire-older-than", "0s", region=region, timeout=4 * 1.5**self.timeouts)
         except subprocess.TimeoutExpired:
             # After a crash, the request that it interrupted waits for a while. On a busy machine, all are slow.
             self.timeouts += 1
