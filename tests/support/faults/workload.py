@@ -111,7 +111,9 @@ class Workload:
         table, region = rng.choice([*tables, (f"{self.target.name}.shop.items", REGION)])
         self.stop.wait(0.3)
         try:
-            done = self.firn("maintain", table, "--expire-older-than", "0s", region=region, timeout=4 * 1.5**self.timeouts)
+            done = self.firn(
+                "maintain", table, "--expire-older-than", "0s", region=region, timeout=4 * 1.5**self.timeouts
+            )
         except subprocess.TimeoutExpired:
             # After a crash, the request that it interrupted waits for a while. On a busy machine, all are slow.
             self.timeouts += 1
