@@ -83,7 +83,8 @@ std::optional<Instant> IntegrationJobs::Sync(const jobs::Attempt& attempt, const
   const Instant now = context_.Now();
   const bool rests = integration.synced_at && integration.position && integration.status != status::kModifying;
   if (rests && !repeats) return std::nullopt;
-  if (rests && now < *integration.synced_at + interval) return *integration.synced_at + interval;
+  // After the clock was set back, the last time can lie far ahead.
+  if (rests && std::chrono::abs(now - *integration.synced_at) < interval) return *integration.synced_at + interval;
 
   Feed feed(context_, attempt, integration);
   if (!integration.position) feed.NoteWaiting(now);

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "platform/base/error.h"
@@ -79,6 +80,7 @@ void Runner::Run(const Lease& lease) {
   const auto attempt = attempts_.emplace(attempts_.end(), lease, stopping_);
   lock.unlock();
 
+  Instant latest = clock_.Now();
   std::optional<Instant> again_at;
   bool failed = false;
   try {
@@ -92,12 +94,16 @@ void Runner::Run(const Lease& lease) {
       line.With("kind", lease.job.kind).With("subject", lease.job.subject).With("error", error.what());
     }
   }
+  latest = std::max(latest, clock_.Now());
   lock.lock();
   attempts_.erase(attempt);
   lock.unlock();
   const auto end = [&](db::Transaction& txn) {
-    NoteTime(txn, clock_.Now());
-    failed ? BackOff(txn, lease, clock_.Now()) : Finish(txn, lease, again_at);
+    const Instant now = clock_.Now();
+    NoteTime(txn, now);
+    // The handler may have read a clock that has since been set back, and FollowClock moves only what is stored.
+    if (again_at && now < latest) again_at = now;
+    failed ? BackOff(txn, lease, now) : Finish(txn, lease, again_at);
   };
   // Giving up would hold up the subject until the lease ends, even if the disk has room again in a moment.
   for (Millis waited{0};; waited += kLookEvery) {

@@ -85,6 +85,19 @@ TEST_F(Jobs, PausesFollowAClockThatIsSetBack) {
   EXPECT_EQ(runs, 2);
 }
 
+TEST_F(Jobs, ComeBackAtOnceIfTheClockWasSetBackWhileTheyRan) {
+  const auto handler = [&](const Attempt&) {
+    const Instant again_at = clock.Now() + 1s;
+    clock.Advance(-100h);
+    database->Write([&](db::Transaction& txn) { FollowClock(txn, clock.Now()); });
+    return std::optional(again_at);
+  };
+  Runner runner(*database, clock, {{job.kind, handler}}, 0);
+  WakeIn(job, 0s);
+  EXPECT_TRUE(runner.RunOne());
+  EXPECT_TRUE(Take(job));
+}
+
 TEST_F(Jobs, ThatWereHealthyComeBackSoonAfterAnyNumberOfCrashes) {
   WakeIn(job, 0s);
   for (int crash = 0; crash < 10; ++crash) {

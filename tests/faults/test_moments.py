@@ -3,7 +3,9 @@
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from support.checks import eventually
+from support.dynamodb import FakeTable
 from support.faults.machine import Machine
+from support.ingest import Target
 
 
 def test_nobody_sees_an_object_that_a_power_cut_would_take(tmp_path):
@@ -22,3 +24,17 @@ def test_nobody_sees_an_object_that_a_power_cut_would_take(tmp_path):
         assert all(look.result() for look in looks)
         machine.cut_power()
         assert [one["Key"] for one in s3.list_objects(Bucket="files")["Contents"]] == ["new", "old"]
+
+
+def test_an_integration_with_an_interval_goes_on_after_the_clock_is_set_back(tmp_path):
+    with FakeTable() as source, Machine(tmp_path, source.url, seed=0) as machine:
+        machine.control.clock_offset_seconds = 240  # Signatures still hold.
+        source.write("early", 1)
+        target = Target(machine.server)
+        target.follow(source.arn, IntegrationConfig={"RefreshInterval": "1s"})
+        source.write("later", 2)
+        target.shows("SELECT count(*) FROM items", [(2,)])
+
+        machine.control.clock_offset_seconds = 0
+        source.write("last", 3)
+        target.shows("SELECT count(*) FROM items", [(3,)])
