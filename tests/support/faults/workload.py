@@ -49,6 +49,12 @@ class Workload:
             [BINARY, *arguments], env=environment, capture_output=True, text=True, check=False, **options
         )
 
+    def tables(self):
+        """Each with its region."""
+        sites = (self.lake.name, REGION), (self.standby.name, FAR)
+        tables = [(f"{bucket}.shop.{name}", region) for bucket, region in sites for name in [*self.numbers, "counters"]]
+        return [*tables, (f"{self.target.name}.shop.items", REGION)]
+
     def change(self, sql):
         """Whether it landed, or None. Without an answer, it asks again with the same token."""
         token = str(uuid.uuid4())
@@ -106,9 +112,7 @@ class Workload:
         return True
 
     def maintain(self, rng):
-        sites = (self.lake.name, REGION), (self.standby.name, FAR)
-        tables = [(f"{bucket}.shop.{name}", region) for bucket, region in sites for name in [*self.numbers, "counters"]]
-        table, region = rng.choice([*tables, (f"{self.target.name}.shop.items", REGION)])
+        table, region = rng.choice(self.tables())
         self.stop.wait(0.3)
         try:
             done = self.firn(
@@ -150,6 +154,9 @@ class Workload:
 
     def check_at_rest(self):
         """With PyIceberg, in both regions."""
+        # A request outlives its command, and would erase files under the reader. This one waits for its turn.
+        for table, region in self.tables():
+            self.firn("maintain", table, "--dry-run", region=region)
         streamed, s3tables = self.numbers["streamed"], self.machine.server.client("s3tables")
         # Deleting it delivers what it holds. After a jump of the clock, that may be to the error bucket.
         becomes(lambda: self.lake.firehose.delete_delivery_stream(**self.lake.stream) and True, True)
