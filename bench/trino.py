@@ -68,11 +68,16 @@ def trino_sql(server: Server, folder: Path) -> Iterator[Callable[[str], TextRows
     command = ["java", *JVM_FLAGS, "-Dconfig=etc/config.properties", "-cp", f"{home}/lib/*"]
     command.append("io.trino.server.TrinoServer")
     connection = dbapi.connect(HOST, port, user="bench", catalog="lake", schema=NAMESPACE, legacy_primitive_types=True)
+    deadline = time.monotonic() + START_TIMEOUT_SECONDS
 
     def rows(query: str) -> TextRows:
         try:
             found = connection.cursor().execute(query.rstrip("; \n")).fetchall()
         except exceptions.Error as error:
+            # Its node is announced a moment after it says that it has started.
+            if "NO_NODES_AVAILABLE" in str(error) and time.monotonic() < deadline:
+                time.sleep(1)
+                return rows(query)
             raise BenchError(f"Trino: {error}") from error
         return [[None if value is None else str(value) for value in row] for row in found]
 
@@ -81,7 +86,6 @@ def trino_sql(server: Server, folder: Path) -> Iterator[Callable[[str], TextRows
         subprocess.Popen(command, cwd=folder, env=server.environment(), stdout=output, stderr=output) as process,
     ):
         try:
-            deadline = time.monotonic() + START_TIMEOUT_SECONDS
             while "SERVER STARTED" not in log.read_text():
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise BenchError(f"Trino did not start: {log.read_text()[-2000:]}")
