@@ -4,6 +4,7 @@
 #include "catalog/references/late_commits.h"
 #include "catalog/state/hidden_objects.h"
 #include "catalog/storage/folders.h"
+#include "catalog/unless_gone.h"
 #include "catalog/warehouse.h"
 #include "iceberg/codec/metadata_file.h"
 #include "iceberg/model/properties.h"
@@ -50,7 +51,10 @@ void CheckMayTakeOver(const Finder& finder, const access::Caller& caller, const 
                       const BucketName& destination) {
   access::Caller in_any_region = caller;
   in_any_region.region.reset();
-  if (owner.state != State::kStaged) finder.TableEvenIfDropped(in_any_region, owner.id, {"s3tables:DeleteTable"});
+  const auto authorize = [&] { finder.TableEvenIfDropped(in_any_region, owner.id, {"s3tables:DeleteTable"}); };
+  if (owner.state != State::kStaged && !UnlessGone(authorize)) {
+    Fail(Code::kConflict, "the files at {} were registered or purged concurrently", owner.warehouse);
+  }
   if (owner.name.bucket.account != destination.account) {
     Fail(Code::kInvalid, "the files at {} are another account's, and cannot be registered here", owner.warehouse);
   }
@@ -144,8 +148,13 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   const auto held = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByName(txn, name); });
   if (overwrite && held && held->kind == kind) {
     const bool own_file = IsInWarehouse(held->warehouse, location);
-    holder = finder_.Lock(own_file ? finder_.Table(caller, name, kind, kCommitActions)
-                                   : finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
+    const auto lock = [&] {
+      holder = finder_.Lock(own_file ? finder_.Table(caller, name, kind, kCommitActions)
+                                     : finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
+    };
+    if (!UnlessGone(lock) || holder.value().record.id != held->id) {
+      Fail(Code::kConflict, "{} {} was changed concurrently", held->Noun(), name.ToString());
+    }
     if (own_file) return Repoint(caller, *holder, location, {.same_uuid = false});
   }
 

@@ -6,6 +6,7 @@
 #include "catalog/default_catalog.h"
 #include "catalog/glue/describer.h"
 #include "catalog/state/setting_rows.h"
+#include "catalog/unless_gone.h"
 #include "catalog/warehouse.h"
 #include "iceberg/model/properties.h"
 
@@ -79,7 +80,7 @@ void GlueWriter::DeleteDatabase(const access::Caller& caller, const BucketName& 
     const std::vector<TableRecord> tables = catalog_.context.database.Read(list);
     if (tables.empty()) break;
     for (const TableRecord& table : tables) {
-      DeleteTable(caller, table.name);
+      if (!UnlessGone([&] { DeleteTable(caller, table.name); })) continue;
       if (caller.trail) caller.trail->EndItem(table.name.ToString(), nullptr);
     }
   }
@@ -96,7 +97,9 @@ void GlueWriter::CreateTable(const access::Caller& caller, const TableName& name
 void GlueWriter::RegisterTable(const access::Caller& caller, const TableName& name,
                                const std::string& metadata_location, const Annotations& annotations) const {
   catalog_.finder.Authorize(caller, name, {"glue:CreateTable"});
-  if (GiveSecondName(caller, name, metadata_location)) return;
+  bool is_second_name = false;
+  UnlessGone([&] { is_second_name = GiveSecondName(caller, name, metadata_location); });
+  if (is_second_name) return;
   catalog_.registrar.Register(caller, name, Kind::kTable, metadata_location, /*overwrite=*/false,
                               AsSettings(annotations, metadata_location));
 }

@@ -93,10 +93,15 @@ std::optional<TableRecord> Context::Find(const Name& name, catalog::Actions acti
   return LookUp(*this, name, [&](const auto& table) { return catalog.finder.Table(caller, table, {}, actions); });
 }
 
-TableRecord Context::Get(const Name& name, Kind kind, catalog::Actions actions) const {
+std::optional<TableRecord> Context::Find(const Name& name, Kind kind, catalog::Actions actions) const {
   std::optional<TableRecord> record = Find(name, actions);
+  if (record) CheckKind(*this, name, *record, kind);
+  return record;
+}
+
+TableRecord Context::Get(const Name& name, Kind kind, catalog::Actions actions) const {
+  std::optional<TableRecord> record = Find(name, kind, actions);
   if (!record) RefuseAsAbsent(name, kind);
-  CheckKind(*this, name, *record, kind);
   return std::move(*record);
 }
 

@@ -43,7 +43,9 @@ struct Context {
 
   // Nothing if neither a table nor a view has the name.
   std::optional<catalog::TableRecord> Find(const Name& name, catalog::Actions actions) const;
-  // Refuses what is absent or of the other kind.
+  // Refuses what is of the other kind.
+  std::optional<catalog::TableRecord> Find(const Name& name, catalog::Kind kind, catalog::Actions actions) const;
+  // Refuses what is absent too.
   catalog::TableRecord Get(const Name& name, catalog::Kind kind, catalog::Actions actions) const;
   // Like Get, but a grant for just this use is enough. Without a kind, it takes either.
   Admission Admit(const Name& name, std::optional<catalog::Kind> kind, Use use) const;

@@ -1,4 +1,5 @@
 #include "catalog/purge_rights.h"
+#include "catalog/unless_gone.h"
 #include "sql/statements/handlers.h"
 
 namespace firn::sql::statements {
@@ -8,17 +9,13 @@ using catalog::Kind;
 
 constexpr catalog::Actions kDropActions = {"s3tables:DeleteTable"};
 
-void Purge(const Context& context, const catalog::TableRecord& record, bool may_be_gone) {
-  try {
-    context.catalog.tables.Drop(context.caller, record.name, record.kind, catalog::State::kPurged);
-  } catch (const Error& error) {
-    if (!may_be_gone || (error.code() != Code::kNoSuchTable && error.code() != Code::kNoSuchView)) throw;
-  }
+void Purge(const Context& context, const catalog::TableRecord& record) {
+  context.catalog.tables.Drop(context.caller, record.name, record.kind, catalog::State::kPurged);
 }
 
 void Drop(const Context& context, const Name& name, Kind kind, bool if_exists) {
-  if (if_exists && !context.Find(name, kDropActions)) return;
-  Purge(context, context.Get(name, kind, kDropActions), if_exists);
+  if (!if_exists) return Purge(context, context.Get(name, kind, kDropActions));
+  if (const auto record = context.Find(name, kind, kDropActions)) catalog::UnlessGone([&] { Purge(context, *record); });
 }
 
 // What could stop it half way is checked first.
@@ -29,12 +26,14 @@ void DropContents(const Context& context, const catalog::BucketName& bucket, con
   }
   const std::vector<catalog::TableRecord> records = context.List(bucket, database, std::nullopt);
   for (const catalog::TableRecord& record : records) {
-    context.catalog.finder.TableEvenIfDropped(context.caller, record.id, kDropActions);
-    CheckMayPurge(context.catalog.context, context.caller, record);
+    catalog::UnlessGone([&] {
+      context.catalog.finder.TableEvenIfDropped(context.caller, record.id, kDropActions);
+      CheckMayPurge(context.catalog.context, context.caller, record);
+    });
   }
   for (const catalog::TableRecord& record : records) {
     context.CheckGoesOn();
-    Purge(context, record, true);
+    catalog::UnlessGone([&] { Purge(context, record); });
   }
 }
 

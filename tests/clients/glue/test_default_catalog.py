@@ -238,6 +238,17 @@ def test_a_deleted_table_leaves_its_files_and_its_location(server, glue, s3, cat
         catalog.drop_table(f"{database}.t")
 
 
+def test_a_database_is_deleted_while_another_client_deletes_its_tables(glue, database):
+    names = [f"t{number:02}" for number in range(30)]
+    for name in names:
+        create(glue, database, name)
+    with ThreadPoolExecutor() as pool:
+        pool.submit(glue.batch_delete_table, DatabaseName=database, TablesToDelete=names[::-1])
+        glue.delete_database(Name=database)
+    with refused("EntityNotFoundException"):
+        glue.get_database(Name=database)
+
+
 def test_live_tables_never_overlap(glue, catalog, database, bucket):
     create(glue, database, "t", f"s3://{bucket}/a/b")
     for folder in ("a/b/", "a", "a/b/c"):

@@ -6,6 +6,7 @@ from support.rest import (
     COLUMNS,
     EXISTS,
     ORDERS,
+    TABLES,
     add_snapshot,
     append,
     bare_metadata,
@@ -111,6 +112,22 @@ def test_a_warehouse_has_one_owner_at_a_time(rest, orders, how):
     statuses = race(lambda number: rest.register(last["metadata-location"], f"heir{number}").status_code)
     assert sorted(statuses) == [200] + [409] * 7
     assert snapshot_ids(ok(rest.commit(*append(2), name=f"heir{statuses.index(200)}"))["metadata"]) == [1, 2]
+
+
+def test_whoever_loses_a_race_to_register_hears_of_a_conflict(rest, s3, bucket, orders):
+    """Not of a missing table: the one that they would have replaced is none that they named."""
+    location, name = orders["metadata-location"], "orders"
+    for turn in range(20):
+        ok(rest.delete(f"{TABLES}/{name}"), 204)
+        names = [f"heir{turn}_{number}" for number in range(8)]
+        statuses = race(lambda number, names=names: rest.register(location, names[number]).status_code)
+        assert sorted(statuses) == [200] + [409] * 7
+        name = names[statuses.index(200)]
+    files = [upload(s3, bare_metadata(f"s3://{bucket}/t{number}")) for number in range(8)]
+    for _ in range(5):
+        statuses = race(lambda number: rest.register(files[number], name, overwrite=True).status_code)
+        assert 200 in statuses
+        assert set(statuses) <= {200, 409}
 
 
 @pytest.mark.parametrize("folder", ["a", "a/b", "a/b/c"])
