@@ -1,5 +1,8 @@
 #include "iceberg/ops/manifest_output.h"
 
+#include <algorithm>
+#include <set>
+
 #include "iceberg/model/properties.h"
 #include "iceberg/ops/locations.h"
 #include "platform/base/error.h"
@@ -10,6 +13,23 @@ namespace {
 
 int64_t TargetBytes(const TableMetadata& table) {
   return property::Integer(table.properties, "commit.manifest.target-size-bytes", 8 << 20);
+}
+
+int64_t LiveFiles(const ManifestFile* manifest) {
+  return int64_t{manifest->added.files.value_or(0)} + manifest->existing.files.value_or(0);
+}
+
+// An entry is copied only into a manifest several times as large, and so only a few times in its life. Copying all at
+// each merge would make a history's manifests, and the index of their files, grow as the square of its commits.
+void SpareLargest(std::vector<const ManifestFile*>& group, int64_t most_spared) {
+  constexpr int64_t kLeastGrowth = 5;
+  std::ranges::stable_sort(group, {}, LiveFiles);
+  int64_t files = 0;
+  for (const ManifestFile* manifest : group) files += LiveFiles(manifest);
+  for (; most_spared > 0 && files < kLeastGrowth * LiveFiles(group.back()); --most_spared) {
+    files -= LiveFiles(group.back());
+    group.pop_back();
+  }
 }
 
 }  // namespace
@@ -49,19 +69,24 @@ int64_t UsualCountToMerge(const TableMetadata& table) {
 }
 
 std::vector<ManifestFile> TakeSmallManifests(const TableMetadata& table, std::vector<ManifestFile>& manifests,
-                                             int64_t enough) {
+                                             int64_t enough, int64_t most_spared) {
   if (!property::Flag(table.properties, "commit.manifest-merge.enabled", true)) return {};
   // One that is half full already would be written again and again for little gain.
   const int64_t half_full = TargetBytes(table) / 2;
-  std::map<std::pair<SpecId, bool>, int64_t> small;
-  for (const ManifestFile& manifest : manifests)
-    small[{manifest.spec_id, manifest.holds_deletes}] += manifest.length_bytes < half_full ? 1 : 0;
+  std::map<std::pair<SpecId, bool>, std::vector<const ManifestFile*>> small;
+  for (const ManifestFile& manifest : manifests) {
+    if (manifest.length_bytes < half_full) small[{manifest.spec_id, manifest.holds_deletes}].push_back(&manifest);
+  }
+  std::set<const ManifestFile*> merging;
+  for (auto& [kind, group] : small) {
+    if (std::ssize(group) < enough) continue;
+    SpareLargest(group, most_spared);
+    merging.insert(group.begin(), group.end());
+  }
 
   std::vector<ManifestFile> taken;
   for (ManifestFile& manifest : std::exchange(manifests, {})) {
-    const bool merges =
-        manifest.length_bytes < half_full && small[{manifest.spec_id, manifest.holds_deletes}] >= enough;
-    (merges ? taken : manifests).push_back(std::move(manifest));
+    (merging.contains(&manifest) ? taken : manifests).push_back(std::move(manifest));
   }
   return taken;
 }

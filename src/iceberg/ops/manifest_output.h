@@ -38,7 +38,8 @@ class ManifestOutput {
 int64_t UsualCountToMerge(const TableMetadata& table);
 
 // Takes out the small manifests of each spec and content that has `enough` of them, unless the table forbids merging.
+// Up to `most_spared` of each, which is less than `enough`, stay because they are large beside the rest.
 std::vector<ManifestFile> TakeSmallManifests(const TableMetadata& table, std::vector<ManifestFile>& manifests,
-                                             int64_t enough);
+                                             int64_t enough, int64_t most_spared = 0);
 
 }  // namespace firn::iceberg

@@ -58,7 +58,7 @@ std::vector<ManifestFile> WriteManifests(FileIo& io, const TableMetadata& table,
       RemoveFiles(io, table, edit, snapshot, LiveManifests(io, head), output, counter);
   if (!edit.merges_manifests) finish();
   const int64_t enough = edit.merges_manifests ? 1 : UsualCountToMerge(table);
-  std::vector<ManifestFile> merged = TakeSmallManifests(table, untouched, enough);
+  std::vector<ManifestFile> merged = TakeSmallManifests(table, untouched, enough, /*most_spared=*/enough / 4);
   // A commit for the manifests' sake alone also forgets removed files, whose entries may tell erased values.
   if (edit.merges_manifests && edit.added.empty() && edit.removed.empty()) {
     const auto lists_removed = [](const ManifestFile& manifest) { return manifest.deleted.files != 0; };

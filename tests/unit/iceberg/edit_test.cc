@@ -58,6 +58,22 @@ TEST_P(EveryVersion, RandomEditsWithRacesAndMergingMatchAModelAtEverySnapshot) {
   EXPECT_EQ(row_ids.size(), GetParam() == 3 ? first_seen.size() : 1);
 }
 
+TEST(Edit, MergingCopiesAnEntryOnlyAFewTimesInALongHistory) {
+  constexpr int kCommits = 600;
+  TableRig rig(2, {}, {{"commit.manifest.min-count-to-merge", "24"}});
+  int copied = 0;
+  for (int commit = 0; commit < kCommits; ++commit) {
+    const Snapshot snapshot = rig.Append({Data(std::to_string(commit))});
+    const std::vector<ManifestFile> manifests = ReadManifestList(rig.io, snapshot);
+    ASSERT_LE(manifests.size(), 24U);
+    for (const ManifestFile& manifest : manifests) {
+      if (manifest.added_snapshot_id == snapshot.id) copied += manifest.existing.files.value();
+    }
+  }
+  EXPECT_EQ(rig.Plan().size(), size_t{kCommits});
+  EXPECT_LE(copied, 4 * kCommits);  // Copying all at each merge comes to 13 times.
+}
+
 TEST_P(EveryVersion, AnOverwriteByFilterRemovesWholeFilesAndForgetsTheirBounds) {
   TableRig rig(GetParam());
   rig.Append({Data("low", 0, 9), Data("high", 10, 19)});
