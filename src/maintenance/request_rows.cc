@@ -1,5 +1,7 @@
 #include "maintenance/request_rows.h"
 
+#include <algorithm>
+
 #include "iceberg/codec/expression_text.h"
 #include "platform/base/error.h"
 #include "platform/base/json_writer.h"
@@ -64,13 +66,16 @@ std::optional<Request> SelectOne(db::Transaction& txn, std::string_view conditio
 
 void Insert(db::Transaction& txn, const Request& request, Instant now) {
   txn.Execute("DELETE FROM maintenance_requests WHERE ended_at < $1", {now - std::chrono::days(1)});
-  auto waiting = txn.Query("SELECT COUNT(*) FROM maintenance_requests WHERE table_id = $1 AND ended_at IS NULL",
-                           {request.table.id});
-  if (waiting.at(0).Integer() >= kMaxWaiting) {
+  std::vector<db::Row> waiting =
+      txn.Query("SELECT asked_at FROM maintenance_requests WHERE table_id = $1 AND ended_at IS NULL ORDER BY asked_at",
+                {request.table.id});
+  if (std::ssize(waiting) >= kMaxWaiting) {
     Fail(Code::kBusy, "{} requests to maintain this table are waiting already", kMaxWaiting);
   }
+  // The time is its place in the queue, so it follows the others' even if the clock has been set back.
+  const Instant asked_at = waiting.empty() ? now : std::max(now, waiting.back().Time() + Millis(1));
   txn.Execute("INSERT INTO maintenance_requests VALUES ($1, $2, $3, $4, '', '[]', $5, NULL)",
-              {request.id, request.table.id, request.table.ToString(), request.wishes.Print(), now});
+              {request.id, request.table.id, request.table.ToString(), request.wishes.Print(), asked_at});
 }
 
 std::optional<Request> Find(db::Transaction& txn, const std::string& id) { return SelectOne(txn, "id = $1", {id}); }

@@ -152,11 +152,15 @@ class Workload:
         while not self.stop.wait(rng.uniform(0.02, 0.25)):
             self.successes[work.__name__] += bool(work(rng))
 
+    def await_maintenance(self):
+        """A request outlives its command, and would erase files under a reader. A later one waits for its turn."""
+        for table, region in self.tables():
+            done = self.firn("maintain", table, "--dry-run", region=region)
+            assert done.returncode == 0, done.stderr
+
     def check_at_rest(self):
         """With PyIceberg, in both regions."""
-        # A request outlives its command, and would erase files under the reader. This one waits for its turn.
-        for table, region in self.tables():
-            self.firn("maintain", table, "--dry-run", region=region)
+        self.await_maintenance()
         streamed, s3tables = self.numbers["streamed"], self.machine.server.client("s3tables")
         # Deleting it delivers what it holds. After a jump of the clock, that may be to the error bucket.
         becomes(lambda: self.lake.firehose.delete_delivery_stream(**self.lake.stream) and True, True)
