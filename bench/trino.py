@@ -74,19 +74,24 @@ def trino_sql(server: Server, folder: Path) -> Iterator[Callable[[str], TextRows
         try:
             found = connection.cursor().execute(query.rstrip("; \n")).fetchall()
         except exceptions.Error as error:
-            # Its node is announced a moment after it says that it has started.
-            if "NO_NODES_AVAILABLE" in str(error) and time.monotonic() < deadline:
-                time.sleep(1)
-                return rows(query)
             raise BenchError(f"Trino: {error}") from error
         return [[None if value is None else str(value) for value in row] for row in found]
+
+    def has_started() -> bool:
+        """Its node is announced a moment after it says so."""
+        try:
+            return "SERVER STARTED" in log.read_text() and bool(rows("SELECT node_id FROM system.runtime.nodes"))
+        except BenchError as error:
+            if "NO_NODES_AVAILABLE" not in str(error):
+                raise
+            return False
 
     with (
         log.open("w") as output,
         subprocess.Popen(command, cwd=folder, env=server.environment(), stdout=output, stderr=output) as process,
     ):
         try:
-            while "SERVER STARTED" not in log.read_text():
+            while not has_started():
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise BenchError(f"Trino did not start: {log.read_text()[-2000:]}")
                 time.sleep(0.5)

@@ -31,6 +31,16 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def has_a_node(port):
+    """It is announced a moment after Trino says that it has started."""
+    try:
+        return bool(Trino(port).sql("SELECT node_id FROM system.runtime.nodes"))
+    except trino.exceptions.TrinoQueryError as error:
+        if error.error_name != "NO_NODES_AVAILABLE":
+            raise
+        return False
+
+
 @contextlib.contextmanager
 def start(server, bucket_arn, folder):
     (folder / "plugin").mkdir()
@@ -64,7 +74,7 @@ def launch(folder):
         def has_started():
             time.sleep(0.5)  # The log is long.
             assert process.poll() is None, log_file.read_text()[-4000:]
-            return "SERVER STARTED" in log_file.read_text()
+            return "SERVER STARTED" in log_file.read_text() and has_a_node(port)
 
         try:
             eventually(has_started, patience_seconds=600)
