@@ -1,6 +1,5 @@
 #include "app/serve.h"
 
-#include <malloc.h>
 #include <sys/resource.h>
 
 #include <csignal>
@@ -15,6 +14,7 @@
 #include "app/presence.h"
 #include "app/stores.h"
 #include "catalog/resources.h"
+#include "iceberg/data/rewrite/free_memory.h"
 #include "ingest/ingestion.h"
 #include "maintenance/maintenance.h"
 #include "maintenance/storage/storage.h"
@@ -205,9 +205,8 @@ void Serve(const Config& settings, const std::function<void(const Addresses&)>& 
   const sql::Services services{catalog, maintenance, engine};
   sql::Executions executions(services, QueryOptions(config), metrics);
   const Presence presence(catalog, executions);
-  // By itself, glibc keeps the most that each of its arenas has ever held.
   const jobs::Chore trimming("cannot return free memory", std::chrono::seconds(20),
-                             [](const std::stop_token&) { malloc_trim(0); });
+                             [](const std::stop_token&) { iceberg::ReturnFreeMemory(); });
   const access::iam::Directory directory{*database, authorizer, vault, clock};
   access::ConsoleSessions console(*database, authenticator, vault, clock, config.console_lifetime);
   const bool has_console = config.console && config.serves_clients;
