@@ -59,7 +59,7 @@ class Indexer {
       AddRoot(roots[done]);
     }
     for (const Root& root : roots) roots_.erase(root.location);
-    for (const auto& [location, root] : roots_) Release(true, root.number);
+    ReleaseRoots();
     if (!roots_.empty() || has_loose_ends_) ReleaseUnlistedManifests();
     ReleaseMissedRoots();
     Queue([this](db::Transaction& txn) {
@@ -222,6 +222,15 @@ class Indexer {
     });
   }
 
+  // In the order of their rows, so that a transaction writes few pages.
+  void ReleaseRoots() {
+    std::vector<int64_t> numbers;
+    numbers.reserve(roots_.size());
+    for (const auto& [location, root] : roots_) numbers.push_back(root.number);
+    std::ranges::sort(numbers);
+    for (const int64_t number : numbers) Release(true, number);
+  }
+
   void ReleaseUnlistedManifests() {
     Queue([this](db::Transaction& txn) {
       txn.Execute(
@@ -233,7 +242,7 @@ class Indexer {
     std::vector<db::Row> unlisted = database_.Read([&](db::Transaction& txn) {
       return txn.Query(
           "SELECT m.number FROM holders m WHERE m.table_id = $1 AND m.is_root = 0 AND NOT EXISTS (SELECT 1 FROM "
-          "manifest_spans s WHERE s.table_id = $1 AND s.manifest = m.number)",
+          "manifest_spans s WHERE s.table_id = $1 AND s.manifest = m.number) ORDER BY m.number",
           {id_});
     });
     for (db::Row& row : unlisted) Release(false, row.Integer());
