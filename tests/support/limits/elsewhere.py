@@ -9,6 +9,7 @@ ELSEWHERE = {
     "Files whose reads wait": "TieringTest.ReadsPastWhatMayWaitAreNotNoted",
     "Cold files that wait": "TieringTest.ColdFilesPastWhatMayWaitAreNotQueued",
     "What a policy matches": "test_many_wildcards_take_no_exponential_time_and_long_values_are_refused",
+    "Metadata that is new": "Peer.AStepThatIsTooLargeIsRefusedBeforeItIsSent",
     "Memory for transfers": "test_a_large_file_resumes_and_damage_on_the_way_is_caught",
     "A peer that stalls": "test_a_peer_that_stalls_is_given_up_and_asked_again",
     "Integrations |": "test_the_number_of_integrations_has_a_limit",
@@ -40,7 +41,8 @@ ELSEWHERE = {
     "Memory of a query": "test_a_query_spills_and_what_cannot_spill_fails",
     "Disk of a query": "test_spilling_has_a_limit",
     "A batch of a result": "test_a_batch_of_a_result_has_a_size",
-    "Tries of an UPDATE": "test_a_change_that_is_always_overtaken_gives_up",
+    "Tries of an UPDATE": "test_a_change_that_is_always_overtaken_gives_up OptimizeTest.TriesFiveTimes "
+    "OptimizeTest.GivesUpWhenWritersCameFirstFiveTimes",
     "Statements running": "test_statements_queue_and_can_be_stopped_anywhere test_a_statement_times_out",
     "A page of results": "test_pages_hold_every_row_once_and_can_be_read_again test_a_page_of_wide_rows_ends_early",
     "History": "AthenaTest.AResultExpiresBeforeItsRecord "
