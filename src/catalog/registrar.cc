@@ -46,6 +46,14 @@ std::string WarehouseOf(const objects::ObjectPath& file, const std::string& tabl
        owner.Arn().ToString());
 }
 
+// Fails unless `held` still has its name.
+LockedTable LockHolder(Finder& finder, const access::Caller& caller, const TableRecord& held, Actions actions) {
+  std::optional<LockedTable> holder;
+  UnlessGone([&] { holder = finder.Lock(finder.Table(caller, held.name, held.kind, actions)); });
+  if (holder && holder->record.id == held.id) return std::move(*holder);
+  Fail(Code::kConflict, "{} {} was changed concurrently", held.Noun(), held.name.ToString());
+}
+
 // Whoever takes a dropped table's warehouse ends its chance of being restored, and can then purge it.
 void CheckMayTakeOver(const Finder& finder, const access::Caller& caller, const TableRecord& owner,
                       const BucketName& destination) {
@@ -148,13 +156,8 @@ TableRecord Registrar::Register(const access::Caller& caller, const TableName& n
   const auto held = context_.database.Read([&](db::Transaction& txn) { return table_rows::FindByName(txn, name); });
   if (overwrite && held && held->kind == kind) {
     const bool own_file = IsInWarehouse(held->warehouse, location);
-    const auto lock = [&] {
-      holder = finder_.Lock(own_file ? finder_.Table(caller, name, kind, kCommitActions)
-                                     : finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
-    };
-    if (!UnlessGone(lock) || holder.value().record.id != held->id) {
-      Fail(Code::kConflict, "{} {} was changed concurrently", held->Noun(), name.ToString());
-    }
+    holder = own_file ? LockHolder(finder_, caller, *held, kCommitActions)
+                      : LockHolder(finder_, caller, *held, {"s3tables:DeleteTable"});
     if (own_file) return Repoint(caller, *holder, location, {.same_uuid = false});
   }
 
