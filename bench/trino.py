@@ -78,9 +78,11 @@ def trino_sql(server: Server, folder: Path) -> Iterator[Callable[[str], TextRows
         return [[None if value is None else str(value) for value in row] for row in found]
 
     def has_started() -> bool:
-        """Its node is announced a moment after it says so."""
+        """Its node takes on the catalog some seconds after it says so, and only reading a table shows when."""
+        if "SERVER STARTED" not in log.read_text():
+            return False
         try:
-            return "SERVER STARTED" in log.read_text() and bool(rows("SELECT node_id FROM system.runtime.nodes"))
+            return bool(rows(f"SELECT * FROM {rows('SHOW TABLES')[0][0]} LIMIT 1"))
         except BenchError as error:
             if "NO_NODES_AVAILABLE" not in str(error):
                 raise

@@ -18,7 +18,17 @@ class Trino:
 
     def sql(self, statement):
         cursor = self.connection.cursor()
-        rows = cursor.execute(statement).fetchall()
+
+        def attempt():
+            """Its node takes on the catalog some seconds after the start. Until then, nothing runs."""
+            try:
+                return [cursor.execute(statement).fetchall()]
+            except trino.exceptions.TrinoQueryError as error:
+                if error.error_name != "NO_NODES_AVAILABLE":
+                    raise
+                return None
+
+        [rows] = eventually(attempt)
         return [dict(zip((column.name for column in cursor.description), row, strict=True)) for row in rows]
 
     def create(self, table, columns, version=2, partitioning=()):
@@ -29,16 +39,6 @@ class Trino:
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
-
-
-def has_a_node(port):
-    """It is announced a moment after Trino says that it has started."""
-    try:
-        return bool(Trino(port).sql("SELECT node_id FROM system.runtime.nodes"))
-    except trino.exceptions.TrinoQueryError as error:
-        if error.error_name != "NO_NODES_AVAILABLE":
-            raise
-        return False
 
 
 @contextlib.contextmanager
@@ -74,7 +74,7 @@ def launch(folder):
         def has_started():
             time.sleep(0.5)  # The log is long.
             assert process.poll() is None, log_file.read_text()[-4000:]
-            return "SERVER STARTED" in log_file.read_text() and has_a_node(port)
+            return "SERVER STARTED" in log_file.read_text()
 
         try:
             eventually(has_started, patience_seconds=600)
