@@ -18,7 +18,7 @@ std::string PrintMirrorStep(const MirrorStep& step) {
   TableMetadata head = step.head;
   head.refs.clear();
   JsonWriter out;
-  out.BeginObject().Key("head").Raw(PrintTableMetadata(head).Flatten()).BeginObject("refs");
+  out.BeginObject().Key("head").Splice(PrintTableMetadata(head)).BeginObject("refs");
   for (const auto& [name, ref] : step.head.refs) {
     WriteRefMembers(out.BeginObject(name), ref);
     EndObjectWith(out, ref.extras);
