@@ -92,8 +92,13 @@ void Tables::Rename(const access::Caller& caller, const TableName& from, const T
 TableRecord Tables::Drop(const access::Caller& caller, const TableName& name, Kind kind, State state,
                          const std::optional<std::string>& version_token) const {
   LockedTable table = finder_.Lock(finder_.Table(caller, name, kind, {"s3tables:DeleteTable"}));
-  if (state == State::kPurged) CheckMayPurge(context_, caller, table.record);
   CheckVersionToken(table.record, version_token);
+  Drop(caller, table, state);
+  return std::move(table.record);
+}
+
+void Tables::Drop(const access::Caller& caller, LockedTable& table, State state) const {
+  if (state == State::kPurged) CheckMayPurge(context_, caller, table.record);
   const Instant now = context_.clock.Now();
   context_.database.Write([&](db::Transaction& txn) {
     table_rows::Drop(txn, table.record, state, caller.arn, now);
@@ -101,7 +106,6 @@ TableRecord Tables::Drop(const access::Caller& caller, const TableName& name, Ki
     LeaveReceipt(txn, caller, now, {.result = table.record.id.value});
   });
   write_behind_.Notify(table.record.id);
-  return std::move(table.record);
 }
 
 }  // namespace firn::catalog

@@ -32,6 +32,8 @@ class Tables {
   // No file is erased here: `state` says whether they are to be. The receipt holds the table's id.
   TableRecord Drop(const access::Caller& caller, const TableName& name, Kind kind, State state,
                    const std::optional<std::string>& version_token = {}) const;
+  // For one who has found it with s3tables:DeleteTable, and decides under the same lock.
+  void Drop(const access::Caller& caller, LockedTable& table, State state) const;
 
  private:
   Context context_;

@@ -152,18 +152,21 @@ void GlueWriter::UpdateTable(const access::Caller& caller, const TableName& name
 
 void GlueWriter::DeleteTable(const access::Caller& caller, const TableName& name) const {
   catalog_.finder.Authorize(caller, name, {"glue:DeleteTable"});
-  if (const std::optional<TableRecord> renamed = FindBySecondName(catalog_, name)) {
-    catalog_.context.database.Write([&](db::Transaction& txn) { second_names::Remove(txn, renamed->id); });
-    return;
-  }
-  const TableRecord table = catalog_.finder.Table(caller, name, std::nullopt, {"s3tables:DeleteTable"});
+  // By then the table may have taken it as its only name.
+  const auto remove_second_name = [&](db::Transaction& txn) {
+    const std::optional<TableId> renamed = second_names::Find(txn, name);
+    if (renamed) second_names::Remove(txn, *renamed);
+    return renamed.has_value();
+  };
+  if (FindBySecondName(catalog_, name) && catalog_.context.database.Write(remove_second_name)) return;
+  // One lock for both steps, or a second name that came between them would go with the table.
+  LockedTable table = catalog_.finder.Lock(catalog_.finder.Table(caller, name, std::nullopt, {"s3tables:DeleteTable"}));
   if (TakeSecondName(caller, table)) return;
-  const bool leaves_files = IsDefaultCatalog(name.bucket) && !HasOwnBucket(table.warehouse);
-  catalog_.tables.Drop(caller, name, table.kind, leaves_files ? State::kDropped : State::kPurged);
+  const bool leaves_files = IsDefaultCatalog(name.bucket) && !HasOwnBucket(table.record.warehouse);
+  catalog_.tables.Drop(caller, table, leaves_files ? State::kDropped : State::kPurged);
 }
 
-bool GlueWriter::TakeSecondName(const access::Caller& caller, const TableRecord& found) const {
-  LockedTable table = catalog_.finder.Lock(found);
+bool GlueWriter::TakeSecondName(const access::Caller& caller, LockedTable& table) const {
   TableRecord& record = table.record;
   record.modified_at = catalog_.context.clock.Now();
   record.modified_by = caller.account;

@@ -47,7 +47,7 @@ class GlueWriter {
 
  private:
   bool GiveSecondName(const access::Caller& caller, const TableName& name, const std::string& metadata_location) const;
-  bool TakeSecondName(const access::Caller& caller, const TableRecord& found) const;
+  bool TakeSecondName(const access::Caller& caller, LockedTable& table) const;
 
   Catalog& catalog_;
 };

@@ -243,10 +243,33 @@ def test_a_database_is_deleted_while_another_client_deletes_its_tables(glue, dat
     for name in names:
         create(glue, database, name)
     with ThreadPoolExecutor() as pool:
-        pool.submit(glue.batch_delete_table, DatabaseName=database, TablesToDelete=names[::-1])
+        rival = pool.submit(glue.batch_delete_table, DatabaseName=database, TablesToDelete=names[::-1])
         glue.delete_database(Name=database)
+    assert {error["ErrorDetail"]["ErrorCode"] for error in rival.result()["Errors"]} <= {"EntityNotFoundException"}
     with refused("EntityNotFoundException"):
         glue.get_database(Name=database)
+
+
+def test_files_get_a_new_name_while_another_client_deletes_their_table(glue, database):
+    with ThreadPoolExecutor() as pool:
+        for number in range(60):
+            table = create(glue, database, f"old{number}")
+            rival = pool.submit(glue.delete_table, DatabaseName=database, Name=table["Name"])
+            glue.create_table(DatabaseName=database, TableInput=as_input(table) | {"Name": f"new{number}"})
+            rival.result()
+    assert {table["Name"] for table in glue.get_tables(DatabaseName=database)["TableList"]} == {
+        f"new{number}" for number in range(60)
+    }
+
+
+def test_both_names_of_a_table_are_deleted_at_once(glue, database):
+    with ThreadPoolExecutor() as pool:
+        for number in range(60):
+            names = f"old{number}", f"new{number}"
+            table = create(glue, database, names[0])
+            glue.create_table(DatabaseName=database, TableInput=as_input(table) | {"Name": names[1]})
+            list(pool.map(lambda name: glue.delete_table(DatabaseName=database, Name=name), names))
+    assert glue.get_tables(DatabaseName=database)["TableList"] == []
 
 
 def test_live_tables_never_overlap(glue, catalog, database, bucket):

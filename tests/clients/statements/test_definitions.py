@@ -2,6 +2,7 @@
 
 import base64
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -139,6 +140,17 @@ def test_databases(athena):
     for _ in range(2):
         athena.run("DROP DATABASE IF EXISTS sales_eu CASCADE")
     assert athena.lines("SHOW DATABASES") == ["shop"]
+
+
+@pytest.mark.parametrize("drops", ["DROP TABLE IF EXISTS sales.{}", "DROP DATABASE IF EXISTS sales CASCADE"])
+def test_a_drop_succeeds_when_another_client_was_first(athena, drops):
+    names = [f"t{number:02}" for number in range(30)]
+    athena.run("CREATE DATABASE sales")
+    for name in names:
+        athena.run(f"CREATE TABLE sales.{name} (id int)")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(athena.run, [drops.format(name) for name in names for _ in range(4)]))
+    assert athena.rows("SELECT table_name FROM information_schema.tables WHERE table_schema = 'sales'") == []
 
 
 def test_glue_shows_a_view_with_trinos_types(athena, server):
