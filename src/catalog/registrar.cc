@@ -50,8 +50,8 @@ std::string WarehouseOf(const objects::ObjectPath& file, const std::string& tabl
 LockedTable LockHolder(Finder& finder, const access::Caller& caller, const TableRecord& held, Actions actions) {
   std::optional<LockedTable> holder;
   UnlessGone([&] { holder = finder.Lock(finder.Table(caller, held.name, held.kind, actions)); });
-  if (holder && holder->record.id == held.id) return std::move(*holder);
-  Fail(Code::kConflict, "{} {} was changed concurrently", held.Noun(), held.name.ToString());
+  if (!holder || holder->record.id != held.id) FailAsChanged(held);
+  return std::move(*holder);
 }
 
 // Whoever takes a dropped table's warehouse ends its chance of being restored, and can then purge it.

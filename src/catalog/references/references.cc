@@ -22,8 +22,7 @@ bool Needs::Includes(db::Transaction& txn, const std::string& key) const {
 
 void Needs::CheckStillHold(db::Transaction& txn) const {
   const std::optional<TableRecord> present = table_rows::FindById(txn, table.id);
-  if (present && present->revision == table.revision) return;
-  Fail(Code::kConflict, "{} {} was changed concurrently", table.Noun(), table.name.ToString());
+  if (!present || present->revision != table.revision) FailAsChanged(table);
 }
 
 bool AllowsCollection(const TableVersionPtr& version) {

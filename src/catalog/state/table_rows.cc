@@ -15,6 +15,10 @@ std::string TableRecord::VersionToken() const { return Sha256Hex(metadata_locati
 std::string_view TableRecord::Noun() const { return NounOf(kind); }
 std::string_view NounOf(Kind kind) { return kind == Kind::kTable ? "Table" : "View"; }
 
+void FailAsChanged(const TableRecord& record) {
+  Fail(Code::kConflict, "{} {} was changed concurrently", record.Noun(), record.name.ToString());
+}
+
 void CheckWritable(const TableRecord& table, Code code) {
   if (!table.replica_of) return;
   Fail(code, "{} is a read-only replica of {}; `firn promote` makes it writable", table.name.ToString(),
@@ -67,7 +71,7 @@ std::optional<TableRecord> SelectOne(db::Transaction& txn, std::string_view cond
 }
 
 void CheckChanged(int64_t rows, const TableRecord& record) {
-  if (rows != 1) Fail(Code::kConflict, "{} {} was changed concurrently", record.Noun(), record.name.ToString());
+  if (rows != 1) FailAsChanged(record);
 }
 
 }  // namespace

@@ -54,6 +54,8 @@ struct TableRecord {
 std::string_view NounOf(Kind kind);
 // Fails with that code if the table is a replica.
 void CheckWritable(const TableRecord& table, Code code = Code::kInvalid);
+// With kConflict.
+[[noreturn]] void FailAsChanged(const TableRecord& record);
 
 // The statements on the table `tables`. Those that change a row fail with kConflict if its revision has moved on, and
 // otherwise bring the record up to date.

@@ -1,6 +1,7 @@
 #include "sql/statements/context.h"
 
 #include "catalog/default_catalog.h"
+#include "catalog/unless_gone.h"
 #include "sql/statements/rows.h"
 
 namespace firn::sql::statements {
@@ -33,11 +34,10 @@ template <typename Look>
 auto LookUp(const Context& context, const Name& name, const Look& look) {
   const catalog::TableName table = context.TableOf(name);
   try {
-    return std::optional(look(table));
+    std::optional<decltype(look(table))> found;
+    catalog::UnlessGone([&] { found.emplace(look(table)); });
+    return found;
   } catch (const Error& error) {
-    if (error.code() == Code::kNoSuchTable || error.code() == Code::kNoSuchView) {
-      return std::optional<decltype(look(table))>();
-    }
     if (error.code() != Code::kNoSuchBucket) throw;
     Refuse("CATALOG_NOT_FOUND", name.at, "Catalog '{}' does not exist", Excerpt(context.Qualified(name).parts[0]));
   }

@@ -1,14 +1,8 @@
-#include <arrow/json/from_string.h>
-#include <arrow/record_batch.h>
-#include <arrow/type.h>
-
-#include "iceberg/data/arrow_result.h"
-#include "iceberg/data/arrow_types.h"
-#include "iceberg/data/table_writer.h"
 #include "iceberg/ops/scan.h"
 #include "sql/engine/engine.h"
 #include "sql/executions/executions.h"
 #include "sql/statements/statements.h"
+#include "support/row_rig.h"
 #include "support/warehouse_rig.h"
 
 namespace firn::sql {
@@ -20,17 +14,9 @@ struct OptimizeTest : testing::WarehouseRig {
   // Puts two small files in the place of all.
   void Overwrite() {
     catalog::HostedTable table = Table();
-    const iceberg::TableMetadata metadata = table.Load();
-    const std::shared_ptr<arrow::Schema> schema = iceberg::ToArrow(metadata.CurrentSchema());
-    const auto ids = iceberg::Must(arrow::json::ArrayFromJSONString(schema->field(0)->type(), "[1]"));
-    iceberg::Edit edit{.removed = std::exchange(files, {})};
-    if (last_id != 0) edit.read_snapshot = metadata.FindRef("main")->snapshot_id;
-    while (files.size() < 2) {
-      iceberg::TableWriter writer(table.files(), metadata);
-      writer.Write(arrow::RecordBatch::Make(schema, 1, {ids}));
-      files.push_back(writer.Finish().at(0));
-    }
-    edit.added = files;
+    iceberg::Edit edit{.removed = files};
+    if (last_id != 0) edit.read_snapshot = table.Load().FindRef("main")->snapshot_id;
+    edit.added = files = {testing::WriteIds(table, {1}).at(0), testing::WriteIds(table, {1}).at(0)};
     Commit(edit);
   }
 

@@ -19,15 +19,15 @@ using iceberg::Edit;
 using iceberg::FileTask;
 using iceberg::Value;
 
-std::vector<DataFile> RowRig::Write(const Ids& ids) {
+std::vector<DataFile> WriteIds(iceberg::TableHandle& table, const Ids& ids) {
+  iceberg::TableMetadata unsorted = table.Load();
+  unsorted.default_sort_order_id = iceberg::kUnsortedOrderId;
   std::vector<std::string> texts;
   for (const int64_t id : ids) texts.push_back(std::to_string(id));
-  const std::shared_ptr<arrow::Schema> schema = ToArrow(rig_.table.CurrentSchema());
+  const std::shared_ptr<arrow::Schema> schema = ToArrow(unsorted.CurrentSchema());
   const auto column =
       iceberg::Must(arrow::json::ArrayFromJSONString(schema->field(0)->type(), "[" + Join(texts, ",") + "]"));
-  iceberg::TableMetadata unsorted = rig_.table;
-  unsorted.default_sort_order_id = iceberg::kUnsortedOrderId;
-  iceberg::TableWriter writer(rig_.io, unsorted);
+  iceberg::TableWriter writer(table.files(), unsorted);
   writer.Write(arrow::RecordBatch::Make(schema, std::ssize(ids), {column}));
   return writer.Finish();
 }

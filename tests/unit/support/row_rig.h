@@ -10,6 +10,9 @@ namespace firn::testing {
 
 using Ids = std::multiset<int64_t>;
 
+// Files that are not committed, for a table whose only column is the id.
+std::vector<iceberg::DataFile> WriteIds(iceberg::TableHandle& table, const Ids& ids);
+
 // Writes real rows to a TableRig, as clients would, and keeps a model of them.
 class RowRig {
  public:
@@ -19,8 +22,7 @@ class RowRig {
 
   explicit RowRig(TableRig& rig) : rig_(rig) {}
 
-  // Files that are not committed.
-  std::vector<iceberg::DataFile> Write(const Ids& ids);
+  std::vector<iceberg::DataFile> Write(const Ids& ids) { return WriteIds(rig_, ids); }
 
   void Append(const Ids& ids);
   // By position is with a vector in version 3.
