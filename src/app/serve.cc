@@ -14,10 +14,10 @@
 #include "app/presence.h"
 #include "app/stores.h"
 #include "catalog/resources.h"
-#include "iceberg/data/rewrite/free_memory.h"
 #include "ingest/ingestion.h"
 #include "maintenance/maintenance.h"
 #include "maintenance/storage/storage.h"
+#include "platform/base/heap.h"
 #include "platform/base/local_paths.h"
 #include "platform/http/server.h"
 #include "platform/jobs/chore.h"
@@ -33,6 +33,7 @@ namespace {
 
 // Threads inherit the mask, so only the one that waits for these signals gets them.
 sigset_t PrepareProcess() {
+  ShareHeapAmongThreads();
   // Both are better seen as errors from the call that caused them.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -206,7 +207,7 @@ void Serve(const Config& settings, const std::function<void(const Addresses&)>& 
   sql::Executions executions(services, QueryOptions(config), metrics);
   const Presence presence(catalog, executions);
   const jobs::Chore trimming("cannot return free memory", std::chrono::seconds(20),
-                             [](const std::stop_token&) { iceberg::ReturnFreeMemory(); });
+                             [](const std::stop_token&) { ReturnFreeMemory(); });
   const access::iam::Directory directory{*database, authorizer, vault, clock};
   access::ConsoleSessions console(*database, authenticator, vault, clock, config.console_lifetime);
   const bool has_console = config.console && config.serves_clients;

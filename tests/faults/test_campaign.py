@@ -14,7 +14,10 @@ from support.checks import eventually
 from support.dynamodb import FakeTable
 from support.faults.machine import Machine
 from support.faults.workload import Workload
+from support.s3_objects import MIB
 from support.s3_process import descriptors_of
+from support.server import memory_of
+from support.workers import workers
 
 FAULTS_IN_A_ROUND = 25
 HOUR = 3600
@@ -60,13 +63,13 @@ def campaign(tmp_path, monkeypatch):
             for signer in botocore.auth, botocore.crt.auth:
                 monkeypatch.setattr(signer, "get_current_datetime", now)
             workload = Workload(machine, source)
-            workers = [pool.submit(workload.keep_doing, work, rng.random()) for work in workload.workers()]
+            running = [pool.submit(workload.keep_doing, work, rng.random()) for work in workload.workers()]
 
             def goes_on(*kinds):
                 before = workload.successes.copy()
 
                 def has_moved():
-                    for worker in workers:
+                    for worker in running:
                         assert not worker.done() or worker.result()
                     return all(workload.successes[kind] > before[kind] for kind in kinds)
 
@@ -83,7 +86,7 @@ def campaign(tmp_path, monkeypatch):
                 goes_on(*(work.__name__ for work in workload.workers()))
             finally:
                 workload.stop.set()
-            for worker in workers:
+            for worker in running:
                 worker.result()
             workload.check_at_rest()
 
@@ -121,12 +124,16 @@ def test_a_long_run_ends_with_flat_memory_and_descriptors(campaign, request):
     def sample(machine, _):
         machine.control.skips_syncs = 1  # The copies that a power cut needs would take most of the time.
         time.sleep(10)
-        samples.append((machine.server.memory_bytes() >> 20, descriptors_of(machine.server)))
+        server = machine.server
+        largest_worker = max(map(memory_of, workers(server)), default=0)
+        samples.append((server.memory_bytes() / MIB, largest_worker / MIB, descriptors_of(server)))
 
     campaign(0, lambda _: [sample] * (6 * minutes))
     quarters = [samples[len(samples) * part // 4 : len(samples) * (part + 1) // 4] for part in range(4)]
-    memory, descriptors = (
-        [statistics.median(one[figure] for one in quarter) for quarter in quarters] for figure in (0, 1)
+    memory, worker, descriptors = (
+        [round(statistics.median(one[figure] for one in quarter), 1) for quarter in quarters] for figure in range(3)
     )
-    print(f"MiB by quarter: {memory}; descriptors: {descriptors}")
-    assert (memory[3] < 1.2 * memory[1], descriptors[3] < descriptors[1] + 20) == (True, True)
+    print(f"By quarter, the server's MiB: {memory}; its largest worker's: {worker}; descriptors: {descriptors}")
+    assert memory[3] < 1.1 * memory[1]
+    assert worker[3] < 1.2 * worker[1]
+    assert descriptors[3] < descriptors[1] + 20

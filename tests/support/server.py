@@ -24,6 +24,15 @@ KEY_ID, SECRET = "AKIAFIRNTESTS0000000", "tests/secret+tests/secret+tests/secret
 ROOT_KEY_VARIABLES = {"FIRN_ROOT_ACCESS_KEY_ID": KEY_ID, "FIRN_ROOT_SECRET_ACCESS_KEY": SECRET}
 
 
+def memory_of(process_id, figure="RssAnon"):
+    """In bytes. Zero once it is ending, and under a sanitizer, whose own memory would hide Firn's."""
+    try:
+        found = re.search(rf"{figure}:\s+(\d+) kB", Path(f"/proc/{process_id}/status").read_text())
+    except (FileNotFoundError, ProcessLookupError):
+        return 0
+    return int(found[1]) * 1024 if found and not SANITIZER_REPORTS.exists() else 0
+
+
 class Server:
     """`firn serve` on a free port, which it keeps through restarts. Its log goes to a file in `folder`."""
 
@@ -74,9 +83,7 @@ class Server:
         assert peak < MEMORY_CAP_BYTES
 
     def memory_bytes(self, figure="RssAnon"):
-        """Zero once it is ending, and under a sanitizer, whose own memory would hide the server's."""
-        found = re.search(rf"{figure}:\s+(\d+) kB", Path(f"/proc/{self.process.pid}/status").read_text())
-        return int(found[1]) * 1024 if found and not SANITIZER_REPORTS.exists() else 0
+        return memory_of(self.process.pid, figure)
 
     def peak_memory_bytes(self):
         return self.memory_bytes("VmHWM")

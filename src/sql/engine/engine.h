@@ -23,6 +23,9 @@ struct EngineOptions {
   size_t memory_bytes = size_t{2} << 30;      // For each job. Beyond it DuckDB spills.
   uint64_t spill_bytes = uint64_t{64} << 30;  // For each job.
   std::string program = "/proc/self/exe";
+  // An older worker gets no more jobs. DuckDB keeps the footer of every file that it has read, erased or not, until its
+  // memory is full.
+  Millis worker_lifetime = std::chrono::minutes(5);
 };
 
 // DuckDB in worker processes: one for each job that needs it, started on first use and kept for a while. Its owner

@@ -4,10 +4,12 @@ import collections
 import contextlib
 import json
 import resource
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
 import pytest
 
+from support.athena import Athena
 from support.checks import eventually
 from support.rest import Rest, change, set_properties
 from support.s3_objects import MIB, Bucket
@@ -47,3 +49,11 @@ def test_a_thousand_clients_commit_beside_stalled_ones_and_leave_nothing_behind(
         # The database keeps the connections that it has opened.
         eventually(lambda: descriptors_of(server) < before[0] + 100)
         assert files.keys() == ["large"]
+
+
+def test_threads_do_not_each_keep_the_memory_that_they_have_freed(own_server):
+    athena = Athena.in_bucket(own_server, Rest.in_new_bucket(own_server).arn)
+    statements = [f"CREATE TABLE t{n} AS SELECT id FROM UNNEST(sequence(1, 10000)) t(id)" for n in range(100)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(athena.run, statements))
+    assert own_server.memory_bytes() < 40 * MIB

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "iceberg/data/rewrite/free_memory.h"
 #include "iceberg/data/rewrite/strategies.h"
 #include "iceberg/data/write/row_keys.h"
 #include "platform/base/error.h"
+#include "platform/base/heap.h"
 
 namespace firn::iceberg {
 namespace {

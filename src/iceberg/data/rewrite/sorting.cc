@@ -2,7 +2,6 @@
 
 #include <atomic>
 
-#include "iceberg/data/rewrite/free_memory.h"
 #include "iceberg/data/rewrite/inputs.h"
 #include "iceberg/data/rewrite/piece_encoder.h"
 #include "iceberg/data/rewrite/relay.h"
@@ -10,6 +9,7 @@
 #include "iceberg/data/rewrite/z_order.h"
 #include "iceberg/data/write/batch_size.h"
 #include "iceberg/data/write/sorter.h"
+#include "platform/base/heap.h"
 #include "platform/base/parallel.h"
 
 // A third of the memory is for sorting. The rest is first for reading, then for encoding, and for what the allocators

@@ -1,7 +1,5 @@
 #include "sql/engine/pool/pool.h"
 
-#include <algorithm>
-
 namespace firn::sql {
 
 Pool::Pool(EngineOptions options)
@@ -12,7 +10,7 @@ Pool::Pool(EngineOptions options)
 
 std::unique_ptr<Worker> Pool::Take() {
   while (std::unique_ptr<Worker> worker = TakeIdle()) {
-    if (!worker->channel().ClosesWithin(Millis(0))) return worker;
+    if (!worker->IsTooOld() && !worker->channel().ClosesWithin(Millis(0))) return worker;
   }
   return std::make_unique<Worker>(options_);
 }
@@ -20,22 +18,23 @@ std::unique_ptr<Worker> Pool::Take() {
 std::unique_ptr<Worker> Pool::TakeIdle() {
   const std::scoped_lock lock(mutex_);
   if (idle_.empty()) return nullptr;
-  std::unique_ptr<Worker> worker = std::move(idle_.back().worker);
+  std::unique_ptr<Worker> worker = std::move(idle_.back());
   idle_.pop_back();
   return worker;
 }
 
 void Pool::GiveBack(std::unique_ptr<Worker> worker) {
   const std::scoped_lock lock(mutex_);
-  idle_.push_back({std::move(worker), std::chrono::steady_clock::now() + kIdleTime});
+  idle_.push_back(std::move(worker));
 }
 
 void Pool::Retire() {
-  std::vector<Idle> retired;  // They end after the lock is let go.
+  std::vector<std::unique_ptr<Worker>> retired;  // They end after the lock is let go.
   const std::scoped_lock lock(mutex_);
-  const auto kept = std::ranges::upper_bound(idle_, std::chrono::steady_clock::now(), {}, &Idle::until);
-  retired.assign(std::make_move_iterator(idle_.begin()), std::make_move_iterator(kept));
-  idle_.erase(idle_.begin(), kept);
+  for (std::unique_ptr<Worker>& worker : idle_) {
+    if (worker->IsTooOld()) retired.push_back(std::move(worker));
+  }
+  std::erase(idle_, nullptr);
 }
 
 }  // namespace firn::sql

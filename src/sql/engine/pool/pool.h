@@ -12,8 +12,6 @@ namespace firn::sql {
 // The workers that no job has. Thread-safe.
 class Pool {
  public:
-  static constexpr Millis kIdleTime = std::chrono::minutes(5);
-
   explicit Pool(EngineOptions options);
 
   const EngineOptions& options() const { return options_; }
@@ -23,17 +21,12 @@ class Pool {
   void GiveBack(std::unique_ptr<Worker> worker);
 
  private:
-  struct Idle {
-    std::unique_ptr<Worker> worker;
-    Deadline until;
-  };
-
   std::unique_ptr<Worker> TakeIdle();
   void Retire();
 
   const EngineOptions options_;
   std::mutex mutex_;
-  std::vector<Idle> idle_;  // Oldest first.
+  std::vector<std::unique_ptr<Worker>> idle_;  // In the order of their return.
   jobs::Chore retiring_;
 };
 

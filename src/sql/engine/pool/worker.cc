@@ -63,7 +63,10 @@ pid_t Spawn(const std::string& program, std::vector<std::string> words, const De
 
 }  // namespace
 
-Worker::Worker(const EngineOptions& options) : scratch_(File::EnsureFolder(options.scratch)), name_(NewUuid()) {
+Worker::Worker(const EngineOptions& options)
+    : scratch_(File::EnsureFolder(options.scratch)),
+      name_(NewUuid()),
+      retires_at_(std::chrono::steady_clock::now() + options.worker_lifetime) {
   try {
     Start(options);
   } catch (const Error&) {

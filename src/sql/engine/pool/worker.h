@@ -22,6 +22,7 @@ class Worker {
 
   const Channel& channel() const { return *channel_; }
   const File& inputs() const { return *inputs_; }
+  bool IsTooOld() const { return std::chrono::steady_clock::now() >= retires_at_; }
 
   // Ends the process, and says why it stopped answering.
   Failure Autopsy();
@@ -33,6 +34,7 @@ class Worker {
 
   const File scratch_;
   const std::string name_;
+  const Deadline retires_at_;
   std::optional<File> inputs_;
   std::optional<Channel> channel_;
   pid_t process_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -9,11 +10,13 @@
 namespace firn::sql {
 
 // Remembers values that never change. It fills one half of its room while the other ages, and a value that is asked
-// for meanwhile stays. Thread-safe.
+// for meanwhile stays. The halves also change places after `turn`, or the values of erased files would fill the room.
+// Thread-safe.
 template <typename T>
 class Memo {
  public:
-  explicit Memo(size_t room_bytes) : half_bytes_(room_bytes / 2) {}
+  explicit Memo(size_t room_bytes, std::chrono::minutes turn = std::chrono::minutes(5))
+      : half_bytes_(room_bytes / 2), turn_(turn) {}
 
   // Null if it is not there.
   std::shared_ptr<const T> Find(const std::string& key) {
@@ -38,7 +41,9 @@ class Memo {
   };
 
   std::shared_ptr<const T> Keep(const std::string& key, const Entry& entry) {
-    if (young_bytes_ + entry.bytes > half_bytes_) {
+    const auto now = std::chrono::steady_clock::now();
+    if (young_bytes_ + entry.bytes > half_bytes_ || now >= turn_ends_) {
+      turn_ends_ = now + turn_;
       old_ = std::exchange(young_, {});
       young_bytes_ = 0;
     }
@@ -48,10 +53,12 @@ class Memo {
   }
 
   const size_t half_bytes_;
+  const std::chrono::minutes turn_;
   std::mutex mutex_;
   std::unordered_map<std::string, Entry> young_;
   std::unordered_map<std::string, Entry> old_;
   size_t young_bytes_ = 0;
+  std::chrono::steady_clock::time_point turn_ends_;
 };
 
 }  // namespace firn::sql
