@@ -130,8 +130,10 @@ def test_a_long_run_ends_with_flat_memory_and_descriptors(campaign, request):
 
     campaign(0, lambda _: [sample] * (6 * minutes))
     quarters = [samples[len(samples) * part // 4 : len(samples) * (part + 1) // 4] for part in range(4)]
+    # Workers fill a cache until they are replaced, so their median would depend on when that falls.
     memory, worker, descriptors = (
-        [round(statistics.median(one[figure] for one in quarter), 1) for quarter in quarters] for figure in range(3)
+        [round(summary(one[figure] for one in quarter), 1) for quarter in quarters]
+        for figure, summary in enumerate([statistics.median, max, statistics.median])
     )
     print(f"By quarter, the server's MiB: {memory}; its largest worker's: {worker}; descriptors: {descriptors}")
     assert memory[3] < 1.1 * memory[1]
