@@ -27,7 +27,7 @@ examples:
 
 
 def parse_arguments() -> argparse.Namespace:
-    rows = "\n".join(f"  {name:<13}{row.SUMMARY}" for name, row in ROWS.items())
+    rows = "\n".join(f"  {name:<15}{row.SUMMARY}" for name, row in ROWS.items())
     parser = argparse.ArgumentParser(
         prog="./dev bench",
         description=DESCRIPTION,
