@@ -152,13 +152,12 @@ void GlueWriter::UpdateTable(const access::Caller& caller, const TableName& name
 
 void GlueWriter::DeleteTable(const access::Caller& caller, const TableName& name) const {
   catalog_.finder.Authorize(caller, name, {"glue:DeleteTable"});
-  // By then the table may have taken it as its only name.
-  const auto remove_second_name = [&](db::Transaction& txn) {
+  const bool was_second_name = catalog_.context.database.Write([&](db::Transaction& txn) {
     const std::optional<TableId> renamed = second_names::Find(txn, name);
     if (renamed) second_names::Remove(txn, *renamed);
     return renamed.has_value();
-  };
-  if (FindBySecondName(catalog_, name) && catalog_.context.database.Write(remove_second_name)) return;
+  });
+  if (was_second_name) return;
   // One lock for both steps, or a second name that came between them would go with the table.
   LockedTable table = catalog_.finder.Lock(catalog_.finder.Table(caller, name, std::nullopt, {"s3tables:DeleteTable"}));
   if (TakeSecondName(caller, table)) return;

@@ -7,7 +7,8 @@ import pytest
 from pyiceberg.exceptions import CommitFailedException, NoSuchTableError, TableAlreadyExistsError
 from pyiceberg.types import StringType
 
-from support.checks import refused
+from support.access import unique
+from support.checks import eventually, refused
 from support.server import ACCOUNT, BINARY, REGION
 from support.table_commands import append_ids, scan_ids
 
@@ -238,16 +239,24 @@ def test_a_deleted_table_leaves_its_files_and_its_location(server, glue, s3, cat
         catalog.drop_table(f"{database}.t")
 
 
-def test_a_database_is_deleted_while_another_client_deletes_its_tables(glue, database):
+def test_a_database_is_deleted_while_another_client_deletes_its_tables(glue, bucket):
     names = [f"t{number:02}" for number in range(30)]
-    for name in names:
-        create(glue, database, name)
-    with ThreadPoolExecutor() as pool:
-        rival = pool.submit(glue.batch_delete_table, DatabaseName=database, TablesToDelete=names[::-1])
-        glue.delete_database(Name=database)
-    assert {error["ErrorDetail"]["ErrorCode"] for error in rival.result()["Errors"]} <= {"EntityNotFoundException"}
-    with refused("EntityNotFoundException"):
-        glue.get_database(Name=database)
+
+    def each_deletes_some():
+        database = unique("db")
+        glue.create_database(DatabaseInput={"Name": database, "LocationUri": f"s3://{bucket}/{database}/"})
+        for name in names:
+            create(glue, database, name)
+        with ThreadPoolExecutor() as pool:
+            rival = pool.submit(glue.batch_delete_table, DatabaseName=database, TablesToDelete=names[::-1])
+            glue.delete_database(Name=database)
+        errors = [error["ErrorDetail"]["ErrorCode"] for error in rival.result()["Errors"]]
+        assert set(errors) <= {"EntityNotFoundException"}
+        with refused("EntityNotFoundException"):
+            glue.get_database(Name=database)
+        return 0 < len(errors) < len(names)
+
+    eventually(each_deletes_some)
 
 
 def test_files_get_a_new_name_while_another_client_deletes_their_table(glue, database):
