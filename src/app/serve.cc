@@ -33,7 +33,7 @@ namespace {
 
 // Threads inherit the mask, so only the one that waits for these signals gets them.
 sigset_t PrepareProcess() {
-  ShareHeapAmongThreads();
+  PrepareHeap();
   // Both are better seen as errors from the call that caused them.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
