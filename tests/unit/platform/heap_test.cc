@@ -11,8 +11,7 @@
 namespace firn {
 namespace {
 
-// Every test of this program gets the heap that the server has.
-[[maybe_unused]] const bool kIsPrepared = (PrepareHeap(), true);
+[[gnu::constructor]] void GiveEveryTestTheServersHeap() { PrepareHeap(); }
 
 TEST(HeapTest, ThreadsKeepLittleOfWhatTheyHaveFreed) {
   constexpr size_t kBlockBytes = 24 << 20;
@@ -25,7 +24,7 @@ TEST(HeapTest, ThreadsKeepLittleOfWhatTheyHaveFreed) {
     for (std::jthread& thread : threads) {
       thread = std::jthread([&] {
         std::string(kBlockBytes, 'x').shrink_to_fit();  // By default, malloc then expects more of that size.
-        const std::string block(kBlockBytes / 2, 'x');
+        [[maybe_unused]] const std::string block(kBlockBytes / 2, 'x');
         all_hold_one.arrive_and_wait();
       });
     }
